@@ -1,0 +1,5 @@
+foreach(example hello island)
+    add_executable(example_${example} ${example}.c)
+    holm_set_options(example_${example})
+    target_link_libraries(example_${example} PRIVATE holm::holm)
+endforeach()

@@ -1,0 +1,15 @@
+/* Holm: game terrain that is built, downloaded and changed at run time.
+ *
+ * Metres, Y up, right-handed. A zeroed `def` struct, or NULL, means defaults. A call that fails
+ * leaves everything as it was and fills the holm_error, which may be NULL. */
+#ifndef HOLM_H
+#define HOLM_H
+
+#include "holm/base.h"
+#include "holm/coordinates.h"
+#include "holm/file.h"
+#include "holm/generate.h"
+#include "holm/query.h"
+#include "holm/terrain.h"
+
+#endif

@@ -1,0 +1,117 @@
+/* A terrain: a grid of 16-bit heights, with holes and material layers. */
+#ifndef HOLM_TERRAIN_H
+#define HOLM_TERRAIN_H
+
+#include "holm/base.h"
+
+typedef struct holm_terrain holm_terrain;
+
+enum {
+    HOLM_MAX_SIDE = 65537, /* samples */
+    HOLM_MAX_LAYERS = 16,
+    HOLM_NAME_SIZE = 32, /* bytes of UTF-8, with the terminating zero */
+    HOLM_MAX_SECTIONS = 256,
+    HOLM_ZERO_SAMPLE = 32768 /* the sample whose height is height_offset */
+};
+
+typedef enum { HOLM_STYLE_SMOOTH } holm_style;
+
+/* How each cell is split into two triangles. */
+typedef enum {
+    HOLM_DIAGONAL_MAIN,       /* (0,0) to (1,1): Unreal, Jolt */
+    HOLM_DIAGONAL_ANTI,       /* (1,0) to (0,1): Godot, Bullet, PhysX, Rapier */
+    HOLM_DIAGONAL_ALTERNATING /* main where column + row is even */
+} holm_diagonal;
+
+typedef struct {
+    char name[HOLM_NAME_SIZE];
+    uint32_t colour; /* sRGB, 0xRRGGBB */
+} holm_layer;
+
+/* Sample (column, row) stands at x = origin_x + column·spacing_x, z = origin_z + row·spacing_z,
+ * and y = height_offset + (sample − 32768)·height_step. A cell lies between four samples. */
+typedef struct {
+    holm_style style;
+    int32_t columns, rows;       /* samples, from 2 to HOLM_MAX_SIDE */
+    double spacing_x, spacing_z; /* metres; 0 means 1 for x, and the same as x for z */
+    double origin_x, origin_z;   /* metres */
+    double height_step;          /* metres; 0 means 1/128, or a fit to float heights */
+    double height_offset;        /* metres */
+    holm_diagonal diagonal;
+    bool has_water;
+    double water_level; /* metres */
+    int layer_count;    /* 0 means the default palette's first seven */
+    holm_layer layers[HOLM_MAX_LAYERS];
+} holm_settings;
+
+/* All arrays are row by row, are copied, and may be NULL. */
+typedef struct {
+    holm_settings settings;
+    const uint16_t *samples; /* columns × rows; with no heights either, the ground is flat */
+    const float *heights;    /* or the same in metres, each kept to within half a step */
+    const uint8_t *holes;    /* one for each cell, (columns − 1) × (rows − 1); not 0 is a hole */
+    const uint8_t *weights;  /* layer_count for each cell; see holm_write_weights */
+    holm_host host;
+} holm_terrain_def;
+
+typedef struct {
+    holm_settings settings;        /* with the defaults filled in */
+    double height_min, height_max; /* of the ground, in metres; NaN if every cell is a hole */
+    bool has_holes;
+    uint64_t hash;   /* of the content: equal terrains have equal hashes on every machine */
+    uint64_t memory; /* bytes held; from a file's header, those that all of it would hold */
+} holm_info;
+
+/* A rectangle of samples or of cells. */
+typedef struct {
+    int32_t column, row, columns, rows;
+} holm_rect;
+
+HOLM_API holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error);
+
+/* Accepts NULL. */
+HOLM_API void holm_destroy(holm_terrain *terrain);
+
+HOLM_API holm_info holm_describe(const holm_terrain *terrain);
+
+/* Grows with every change. */
+HOLM_API uint64_t holm_revision(const holm_terrain *terrain);
+
+/* Entry 0 to 15 of the default palette: grass, sand, water, stone, dirt, snow, lava and more. */
+HOLM_API holm_layer holm_default_layer(int index);
+
+/* Sets height_step and height_offset so that the samples cover `low` to `high` metres closely. */
+HOLM_API void holm_fit_heights(holm_settings *settings, double low, double high);
+
+/* Copy a rectangle out, row by row with no gaps. It must lie inside the terrain and be loaded. */
+HOLM_API bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t *out,
+                                holm_error *error);
+HOLM_API bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *out,
+                                holm_error *error);
+HOLM_API bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                              holm_error *error);
+HOLM_API bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                                holm_error *error);
+
+/* Copy a rectangle in. No other thread may use the terrain meanwhile. */
+HOLM_API bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
+                                 holm_error *error);
+HOLM_API bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                               holm_error *error);
+/* A cell's layer_count weights are scaled to sum to 255. All zeros means layer 0. */
+HOLM_API bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                                 holm_error *error);
+
+/* Sections are named bytes of the game's own, such as spawn points. They are saved with the
+ * terrain and count in its hash. Names that start with "holm." are reserved. The bytes are copied;
+ * a size of 0 removes the section. */
+HOLM_API bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
+                               size_t size, holm_error *error);
+
+/* NULL if there is none. The bytes are valid until that section changes. `size` may be NULL. */
+HOLM_API const void *holm_section(const holm_terrain *terrain, const char *name, size_t *size);
+
+/* The sections' names in byte order, and NULL past the last. */
+HOLM_API const char *holm_section_name(const holm_terrain *terrain, int index);
+
+#endif

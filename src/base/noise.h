@@ -1,0 +1,47 @@
+/* Gradient noise, eight points at a time. */
+#ifndef HOLM_NOISE_H
+#define HOLM_NOISE_H
+
+#include "base/vector.h"
+
+enum { NOISE_PRIME_X = 0x27d4eb2f, NOISE_PRIME_Z = 0x165667b1, NOISE_MIXER = 0x2c1b3c6d };
+
+HOT_INLINE vi floor_to_int(vf value) {
+    vi truncated = vf_truncate(value);
+    vi not_above = vf_at_most(vf_from_int(truncated), value);
+    return vi_sub(vi_sub(truncated, not_above), vi_set(1));
+}
+
+/* 6t⁵ − 15t⁴ + 10t³: with no step in curvature, the lattice does not show in the shading. */
+HOT_INLINE vf smootherstep(vf t) {
+    vf inner = vf_add(vf_mul(vf_scale_add(t, 6, -15), t), vf_set(10));
+    return vf_mul(vf_mul(vf_mul(t, t), t), inner);
+}
+
+HOT_INLINE vf blend(vf from, vf to, vf amount) {
+    return vf_add(from, vf_mul(vf_sub(to, from), amount));
+}
+
+/* A corner's ramp at (x, z) from it. The two halves of its hash are the gradient. */
+HOT_INLINE vf corner_ramp(vi corner, vf x, vf z) {
+    vi hash = vi_mul(vi_xor(corner, vi_shift_right(corner, 15)), vi_set(NOISE_MIXER));
+    return vf_add(vf_mul(vf_from_int(hash), x), vf_mul(vf_from_int(vi_shift_left(hash, 12)), z));
+}
+
+/* About −1 to 1, with features one unit apart. */
+HOT_INLINE vf noise(vf x, vf z, uint32_t seed) {
+    vi column = floor_to_int(x), row = floor_to_int(z);
+    vf x0 = vf_sub(x, vf_from_int(column)), x1 = vf_sub(x0, vf_set(1));
+    vf z0 = vf_sub(z, vf_from_int(row)), z1 = vf_sub(z0, vf_set(1));
+    vi left = vi_mul(column, vi_set(NOISE_PRIME_X)), right = vi_add(left, vi_set(NOISE_PRIME_X));
+    vi near = vi_add(vi_mul(row, vi_set(NOISE_PRIME_Z)), vi_set((int32_t)seed));
+    vi far = vi_add(near, vi_set(NOISE_PRIME_Z));
+    vf across = smootherstep(x0);
+    vf near_edge = blend(corner_ramp(vi_xor(left, near), x0, z0),
+                         corner_ramp(vi_xor(right, near), x1, z0), across);
+    vf far_edge = blend(corner_ramp(vi_xor(left, far), x0, z1),
+                        corner_ramp(vi_xor(right, far), x1, z1), across);
+    return vf_mul(blend(near_edge, far_edge, smootherstep(z0)), vf_set(0x1.8p-31f));
+}
+
+#endif

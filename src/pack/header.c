@@ -1,0 +1,263 @@
+#include "pack/header.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "pack/patch_codec.h"
+#include "terrain/sections.h"
+#include "terrain/settings.h"
+
+#include <inttypes.h>
+
+/* The high bit, the line ending and the end-of-file mark show a transfer that took it for text. */
+static const uint8_t MAGIC[8] = {0x89, 'H', 'O', 'L', 'M', '\r', '\n', 0x1a};
+
+enum {
+    FORMAT_VERSION = 1,
+    CHECKED_PREAMBLE_SIZE = 32,
+    PREAMBLE_SIZE = CHECKED_PREAMBLE_SIZE + 8,
+    LAYER_SIZE = 4,    /* and its name */
+    SECTION_SIZE = 17, /* and its name */
+    ENTRY_SIZE = 36,
+    LARGEST_BODY = 4 << 20,
+    ENTRY_HAS_HOLES = 1
+};
+
+void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
+    put_uint(out, settings->style, 1);
+    put_uint(out, settings->diagonal, 1);
+    put_uint(out, settings->has_water, 1);
+    put_uint(out, (uint32_t)settings->columns, 4);
+    put_uint(out, (uint32_t)settings->rows, 4);
+    const double numbers[] = {settings->spacing_x,   settings->spacing_z,   settings->origin_x,
+                              settings->origin_z,    settings->height_step, settings->height_offset,
+                              settings->water_level};
+    put_bytes(out, numbers, sizeof numbers);
+}
+
+static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *error) {
+    *settings = (holm_settings){0};
+    settings->style = (holm_style)take_uint(in, 1);
+    settings->diagonal = (holm_diagonal)take_uint(in, 1);
+    settings->has_water = take_uint(in, 1);
+    settings->columns = (int32_t)take_uint(in, 4);
+    settings->rows = (int32_t)take_uint(in, 4);
+    double *numbers[] = {&settings->spacing_x,  &settings->spacing_z,   &settings->origin_x,
+                         &settings->origin_z,   &settings->height_step, &settings->height_offset,
+                         &settings->water_level};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        *numbers[i] = take_double(in);
+    settings->layer_count = (int)take_uint(in, 1);
+    for (int i = 0; i < min_int(settings->layer_count, HOLM_MAX_LAYERS); i++) {
+        settings->layers[i].colour = (uint32_t)take_uint(in, 3);
+        take_name(in, settings->layers[i].name, HOLM_NAME_SIZE);
+    }
+    holm_error cause;
+    return holm_check_settings(settings, &cause) ||
+           FAIL(error, cause.code == HOLM_ERROR_LIMIT ? HOLM_ERROR_LIMIT : HOLM_ERROR_FORMAT,
+                "the header is not valid: %s", cause.message);
+}
+
+size_t holm_header_size(const holm_terrain *terrain) {
+    size_t size = PREAMBLE_SIZE + 8 + GEOMETRY_SIZE + 1 + 2 + 4;
+    for (int i = 0; i < terrain->settings.layer_count; i++)
+        size += LAYER_SIZE + strlen(terrain->settings.layers[i].name);
+    for (int i = 0; i < terrain->section_count; i++)
+        size += SECTION_SIZE + strlen(terrain->sections[i].name);
+    return size + (size_t)patch_count(terrain) * ENTRY_SIZE;
+}
+
+void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_extent *extents,
+                       uint8_t *out) {
+    const holm_settings *settings = &terrain->settings;
+    uint64_t header_size = holm_header_size(terrain), file_size = header_size;
+    byte_writer body = {out + PREAMBLE_SIZE};
+    put_uint(&body, hash, 8);
+    holm_put_geometry(&body, settings);
+    put_uint(&body, (uint64_t)settings->layer_count, 1);
+    for (int i = 0; i < settings->layer_count; i++) {
+        put_uint(&body, settings->layers[i].colour, 3);
+        put_name(&body, settings->layers[i].name);
+    }
+    put_uint(&body, (uint64_t)terrain->section_count, 2);
+    for (int i = 0; i < terrain->section_count; i++) {
+        put_uint(&body, terrain->sections[i].size, 8);
+        put_uint(&body, terrain->sections[i].hash, 8);
+        put_name(&body, terrain->sections[i].name);
+        file_size += terrain->sections[i].size;
+    }
+    put_uint(&body, (uint64_t)patch_count(terrain), 4);
+    for (int i = 0; i < patch_count(terrain); i++) {
+        const holm_patch_summary *summary = &terrain->patches[i].summary;
+        put_uint(&body, patch_key(&terrain->patches[i]), 8);
+        put_uint(&body, extents[i].size, 4);
+        put_uint(&body, summary->span.low, 2);
+        put_uint(&body, summary->span.high, 2);
+        put_uint(&body, summary->layers, 2);
+        put_uint(&body, summary->has_holes ? ENTRY_HAS_HOLES : 0, 2);
+        put_uint(&body, summary->hash, 8);
+        put_uint(&body, extents[i].checksum, 8);
+        file_size += extents[i].size;
+    }
+
+    size_t body_size = (size_t)header_size - PREAMBLE_SIZE;
+    byte_writer preamble = {out};
+    put_bytes(&preamble, MAGIC, sizeof MAGIC);
+    put_uint(&preamble, FORMAT_VERSION, 4);
+    put_uint(&preamble, body_size, 4);
+    put_uint(&preamble, file_size, 8);
+    put_uint(&preamble, hash_bytes(terrain->cpu, out + PREAMBLE_SIZE, body_size, 0), 8);
+    put_uint(&preamble, hash_bytes(terrain->cpu, out, CHECKED_PREAMBLE_SIZE, 0), 8);
+}
+
+bool holm_read_range(const holm_reader *reader, uint64_t offset, void *buffer, size_t size,
+                     holm_error *error) {
+    return reader->read(reader->context, offset, buffer, size) ||
+           FAIL(error, HOLM_ERROR_IO, "cannot read %zu bytes at byte %" PRIu64, size, offset);
+}
+
+static bool fail_header(holm_error *error, const char *cause) {
+    return FAIL(error, HOLM_ERROR_FORMAT, "the header is damaged: %s", cause);
+}
+
+typedef struct {
+    size_t size;
+    uint64_t checksum;
+} body_extent;
+
+static bool read_preamble(const holm_reader *reader, holm_cpu cpu, body_extent *body,
+                          holm_error *error) {
+    uint8_t bytes[PREAMBLE_SIZE];
+    size_t size = reader->size < sizeof bytes ? (size_t)reader->size : sizeof bytes;
+    if (!size)
+        return FAIL(error, HOLM_ERROR_FORMAT, "the file is empty");
+    if (!holm_read_range(reader, 0, bytes, size, error))
+        return false;
+    if (memcmp(bytes, MAGIC, size < sizeof MAGIC ? size : sizeof MAGIC) != 0)
+        return FAIL(error, HOLM_ERROR_FORMAT, "this is not a .holm file");
+    if (size < sizeof bytes)
+        return FAIL(error, HOLM_ERROR_FORMAT, "the file is cut short, at %zu bytes", size);
+
+    byte_reader in = {bytes + sizeof MAGIC, bytes + size, false};
+    uint64_t version = take_uint(&in, 4);
+    if (version > FORMAT_VERSION)
+        return FAIL(error, HOLM_ERROR_VERSION,
+                    "the file is of format version %" PRIu64 ", newer than the version %d that "
+                    "Holm " HOLM_VERSION " reads; upgrade Holm",
+                    version, FORMAT_VERSION);
+    body->size = (size_t)take_uint(&in, 4);
+    uint64_t file_size = take_uint(&in, 8);
+    body->checksum = take_uint(&in, 8);
+    if (take_uint(&in, 8) != hash_bytes(cpu, bytes, CHECKED_PREAMBLE_SIZE, 0))
+        return fail_header(error, "its checksum is wrong");
+    if (reader->size != file_size)
+        return FAIL(error, HOLM_ERROR_FORMAT,
+                    "the file %s: it has %" PRIu64 " bytes, and should have %" PRIu64,
+                    reader->size < file_size ? "is cut short" : "goes on past its end",
+                    reader->size, file_size);
+    if (!version || !body->size || body->size > LARGEST_BODY || body->size > file_size - size)
+        return fail_header(error, "its version or size is impossible");
+    return true;
+}
+
+/* `left` is the bytes of the file that nothing has claimed yet. */
+static bool take_sections(byte_reader *in, holm_terrain *terrain, uint64_t *left,
+                          holm_error *error) {
+    int count = (int)take_uint(in, 2);
+    if (count > HOLM_MAX_SECTIONS)
+        return fail_header(error, "it lists too many sections");
+    if (count && !holm_reserve_sections(terrain, error))
+        return false;
+    for (int i = 0; i < count; i++) {
+        holm_section_data *section = &terrain->sections[i];
+        *section = (holm_section_data){.size = take_uint(in, 8)};
+        section->hash = take_uint(in, 8);
+        take_name(in, section->name, HOLM_NAME_SIZE);
+        if (!holm_is_name(section->name) || !section->size || section->size > *left ||
+            (i && strcmp(section[-1].name, section->name) >= 0))
+            return fail_header(error, "a section's name or size is impossible");
+        *left -= section->size;
+        terrain->section_count++;
+    }
+    return true;
+}
+
+static bool take_entry(byte_reader *in, int layer_count, holm_patch *patch, holm_extent *extent) {
+    holm_patch_summary *summary = &patch->summary;
+    uint64_t key = take_uint(in, 8);
+    extent->size = (uint32_t)take_uint(in, 4);
+    summary->span.low = (uint16_t)take_uint(in, 2);
+    summary->span.high = (uint16_t)take_uint(in, 2);
+    summary->layers = (uint16_t)take_uint(in, 2);
+    uint64_t flags = take_uint(in, 2);
+    summary->has_holes = flags & ENTRY_HAS_HOLES;
+    summary->hash = take_uint(in, 8);
+    extent->checksum = take_uint(in, 8);
+    return key == patch_key(patch) && flags <= ENTRY_HAS_HOLES && summary->layers &&
+           !(summary->layers >> layer_count) && extent->size &&
+           extent->size <= holm_patch_size_bound(patch);
+}
+
+static size_t extents_size(const holm_terrain *terrain) {
+    return (size_t)patch_count(terrain) * sizeof(holm_extent);
+}
+
+static bool take_index(byte_reader *in, holm_header *header, uint64_t offset, uint64_t left,
+                       holm_error *error) {
+    holm_terrain *terrain = header->terrain;
+    uint64_t count = take_uint(in, 4);
+    if (in->failed || count != (uint64_t)patch_count(terrain) || bytes_left(in) != count * ENTRY_SIZE)
+        return fail_header(error, "its index does not fit the terrain's size");
+    header->extents = holm_allocate(&terrain->heap, extents_size(terrain), error);
+    if (!header->extents)
+        return false;
+    header->sections_offset = offset + left;
+    for (int i = 0; i < patch_count(terrain); i++) {
+        holm_extent *extent = &header->extents[i];
+        if (!take_entry(in, terrain->settings.layer_count, &terrain->patches[i], extent))
+            return fail_header(error, "an entry of its index is impossible");
+        extent->offset = offset;
+        offset += extent->size;
+    }
+    return offset == header->sections_offset || fail_header(error, "its parts do not add up to the file");
+}
+
+static bool take_body(byte_reader *in, const holm_reader *reader, const holm_host *host,
+                      holm_header *header, holm_error *error) {
+    uint64_t header_size = PREAMBLE_SIZE + bytes_left(in), left = reader->size - header_size;
+    holm_settings settings;
+    header->hash = take_uint(in, 8);
+    if (!take_settings(in, &settings, error))
+        return false;
+    header->terrain = holm_new_terrain(&settings, host, error);
+    return header->terrain && take_sections(in, header->terrain, &left, error) &&
+           take_index(in, header, header_size, left, error);
+}
+
+void holm_release_extents(holm_header *header) {
+    if (header->extents)
+        holm_release(&header->terrain->heap, header->extents, extents_size(header->terrain));
+    header->extents = NULL;
+}
+
+bool holm_read_header(const holm_reader *reader, const holm_host *host, holm_header *header,
+                      holm_error *error) {
+    *header = (holm_header){0};
+    holm_cpu cpu = holm_choose_cpu(host);
+    holm_heap heap;
+    body_extent body;
+    if (!reader || !reader->read)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the reader or its function is NULL");
+    if (!holm_heap_init(&heap, host, error) || !read_preamble(reader, cpu, &body, error))
+        return false;
+    uint8_t *bytes = holm_allocate(&heap, body.size, error);
+    bool ok = bytes && holm_read_range(reader, PREAMBLE_SIZE, bytes, body.size, error) &&
+              (hash_bytes(cpu, bytes, body.size, 0) == body.checksum ||
+               fail_header(error, "its checksum is wrong")) &&
+              take_body(&(byte_reader){bytes, bytes + body.size, false}, reader, host, header, error);
+    holm_release(&heap, bytes, body.size);
+    if (!ok) {
+        holm_release_extents(header);
+        holm_destroy(header->terrain);
+    }
+    return ok;
+}

@@ -1,0 +1,130 @@
+#include "pack/patch_codec.h"
+
+#include "pack/bits.h"
+#include "terrain/weights.h"
+
+static holm_rect own_samples(const holm_patch *patch) {
+    return (holm_rect){0, 0, patch->cells.columns + 1, patch->cells.rows + 1};
+}
+
+static void size_plane(holm_plane *plane, holm_rect rect) {
+    plane->columns = rect.columns;
+    plane->rows = rect.rows;
+}
+
+/* Holes are the gaps between the cells that differ from the cell above, row after row. A last gap
+ * runs to the end of the patch. */
+static void encode_holes(const holm_patch *patch, byte_writer *out) {
+    bit_writer bits = {.out = out};
+    int next = 0;
+    for (int row = 0; row < patch->cells.rows; row++) {
+        const uint8_t *bytes = patch->holes + (ptrdiff_t)row * HOLE_ROW_BYTES;
+        for (int i = 0; i < HOLE_ROW_BYTES; i++) {
+            unsigned changed = bytes[i] ^ (row ? bytes[i - HOLE_ROW_BYTES] : 0u);
+            for (; changed; changed &= changed - 1) {
+                int cell = row * patch->cells.columns + i * 8 + lowest_bit(changed);
+                put_number(&bits, (uint32_t)(cell - next));
+                next = cell + 1;
+            }
+        }
+    }
+    put_number(&bits, (uint32_t)((int)area_of(patch->cells) - next));
+    end_bits(&bits);
+}
+
+static bool decode_holes(holm_patch *patch, byte_reader *in) {
+    size_t size = holm_patch_holes_size(patch);
+    memset(patch->holes, 0, size);
+    bit_reader bits = {.in = in};
+    int columns = patch->cells.columns, cells = (int)area_of(patch->cells), changes = 0;
+    int cell = (int)take_number(&bits);
+    for (; cell < cells && !in->failed; cell += 1 + (int)take_number(&bits), changes++)
+        set_hole(patch, cell % columns, cell / columns, true);
+    for (size_t i = HOLE_ROW_BYTES; i < size; i++)
+        patch->holes[i] ^= patch->holes[i - HOLE_ROW_BYTES];
+    return cell == cells && changes > 0;
+}
+
+static void encode_weights(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
+                           byte_writer *out) {
+    int count = count_bits(patch->summary.layers);
+    size_plane(&encoder->plane, patch->cells);
+    for (int layer = 0; layer < count - 1; layer++) {
+        const uint8_t *weight = patch->weights + layer;
+        for (int row = 0; row < patch->cells.rows; row++) {
+            uint16_t *values = plane_row(&encoder->plane, row);
+            for (int column = 0; column < patch->cells.columns; column++, weight += count)
+                values[column] = *weight;
+        }
+        DISPATCH(cpu, holm_encode_plane)(encoder, out);
+    }
+}
+
+/* Moves a decoded plane into one layer, and takes it from what is left for the last. False if that
+ * runs out, or if the layer has no weight anywhere. */
+static bool take_layer(holm_patch *patch, holm_plane *plane, int layer, int count) {
+    uint8_t *weights = patch->weights;
+    int columns = plane->columns, any = 0, signs = 0;
+    for (int row = 0; row < plane->rows; row++) {
+        const uint16_t *values = plane_row(plane, row);
+        for (int column = 0; column < columns; column++, weights += count) {
+            int weight = values[column], left = (layer ? weights[count - 1] : FULL_WEIGHT) - weight;
+            weights[layer] = (uint8_t)weight;
+            weights[count - 1] = (uint8_t)left;
+            any |= weight;
+            signs |= left;
+        }
+    }
+    return any && signs >= 0;
+}
+
+static bool decode_weights(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *decoder,
+                           byte_reader *in) {
+    int count = count_bits(patch->summary.layers);
+    size_plane(&decoder->plane, patch->cells);
+    for (int layer = 0; layer < count - 1; layer++) {
+        if (!DISPATCH(cpu, holm_decode_plane)(decoder, in) ||
+            !take_layer(patch, &decoder->plane, layer, count))
+            return false;
+    }
+    for (size_t end = holm_patch_weights_size(patch); end > 0; end -= (size_t)count) {
+        if (patch->weights[end - 1])
+            return true;
+    }
+    return false;
+}
+
+size_t holm_patch_size_bound(const holm_patch *patch) {
+    enum { LAST_GAP_SIZE = 6 };
+    size_t cells = area_of(patch->cells);
+    size_t holes = patch->summary.has_holes ? cells / 4 + LAST_GAP_SIZE : 0;
+    size_t weight_planes = (size_t)count_bits(patch->summary.layers) - 1;
+    return plane_size_bound(area_of(own_samples(patch)), 2) + holes +
+           weight_planes * plane_size_bound(cells, 1);
+}
+
+void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
+                       byte_writer *out) {
+    size_plane(&encoder->plane, own_samples(patch));
+    holm_patch_read(patch, own_samples(patch), plane_row(&encoder->plane, 0), PLANE_PITCH);
+    DISPATCH(cpu, holm_encode_plane)(encoder, out);
+    if (patch->holes)
+        encode_holes(patch, out);
+    if (patch->weights)
+        encode_weights(patch, cpu, encoder, out);
+}
+
+bool holm_decode_patch(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *decoder,
+                       byte_reader *in) {
+    size_plane(&decoder->plane, own_samples(patch));
+    if (!DISPATCH(cpu, holm_decode_plane)(decoder, in))
+        return false;
+    holm_patch_write(patch, own_samples(patch), plane_row(&decoder->plane, 0), PLANE_PITCH);
+    if ((patch->holes && !decode_holes(patch, in)) ||
+        (patch->weights && !decode_weights(patch, cpu, decoder, in)) || in->failed || bytes_left(in))
+        return false;
+    holm_patch_summary promised = patch->summary;
+    holm_refresh_patch(patch, cpu);
+    return patch->summary.hash == promised.hash && patch->summary.span.low == promised.span.low &&
+           patch->summary.span.high == promised.span.high;
+}

@@ -1,0 +1,39 @@
+#include "query/kernels.h"
+#include "terrain/terrain.h"
+
+holm_answer holm_height(const holm_terrain *terrain, double x, double z, double *y) {
+    return DISPATCH(terrain->cpu, holm_height)(terrain, x, z, y);
+}
+
+holm_answer holm_surface_at(const holm_terrain *terrain, double x, double z,
+                            holm_surface *surface) {
+    return DISPATCH(terrain->cpu, holm_surface_at)(terrain, x, z, surface);
+}
+
+holm_answer holm_cast_ray(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
+    return DISPATCH(terrain->cpu, holm_cast_ray)(terrain, ray, hit);
+}
+
+holm_answer holm_ray_blocked(const holm_terrain *terrain, const holm_ray *ray) {
+    return DISPATCH(terrain->cpu, holm_ray_blocked)(terrain, ray);
+}
+
+void holm_heights(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
+                  size_t count) {
+    DISPATCH(terrain->cpu, holm_heights)(terrain, points, answers, count);
+}
+
+void holm_surfaces(const holm_terrain *terrain, const holm_point *points, holm_surface *surfaces,
+                   size_t count) {
+    DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, surfaces, count);
+}
+
+void holm_cast_rays(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,
+                    size_t count) {
+    DISPATCH(terrain->cpu, holm_cast_rays)(terrain, rays, hits, count);
+}
+
+void holm_rays_blocked(const holm_terrain *terrain, const holm_ray *rays, holm_answer *answers,
+                       size_t count) {
+    DISPATCH(terrain->cpu, holm_rays_blocked)(terrain, rays, answers, count);
+}

@@ -1,0 +1,180 @@
+/* Kernel: what is at a point on the map. */
+#include "query/cell.h"
+#include "query/kernels.h"
+#include "terrain/weights.h"
+
+/* A point in a hole is ground if it is on the border of a solid cell. Moves the spot there. */
+OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
+    const holm_grid *grid = &terrain->grid;
+    double x = at->column + at->x, z = at->row + at->z, slack = grid->cell_slack;
+    holm_answer answer = HOLM_MISS;
+    for (int side = 0; side < 4; side++) {
+        int column = axis_nearest_cell(&grid->x, side & 1 ? x - slack : x + slack);
+        int row = axis_nearest_cell(&grid->z, side & 2 ? z - slack : z + slack);
+        spot beside = spot_in(terrain, column, row, x, z);
+        if (!beside.patch->samples)
+            return HOLM_NOT_LOADED;
+        if (answer == HOLM_MISS && !spot_is_hole(&beside)) {
+            *at = beside;
+            answer = HOLM_HIT;
+        }
+    }
+    return answer;
+}
+
+/* Reads the patch table alone, so that a batch can fetch the rest ahead. Holes are still to test. */
+HOT_INLINE holm_answer locate(const holm_terrain *terrain, double x, double z, spot *at) {
+    const holm_grid *grid = &terrain->grid;
+    if (!axis_contains(&grid->x, x) || !axis_contains(&grid->z, z))
+        return HOLM_MISS;
+    *at = spot_at(terrain, axis_to_grid(&grid->x, x), axis_to_grid(&grid->z, z));
+    return at->patch->samples ? HOLM_HIT : HOLM_NOT_LOADED;
+}
+
+HOT_INLINE holm_answer find_ground(const holm_terrain *terrain, holm_answer located, spot *at) {
+    if (located != HOLM_HIT || !spot_is_hole(at))
+        return located;
+    spot moved = *at; /* a copy, so that `at` can stay in registers */
+    holm_answer answer = move_to_rim(terrain, &moved);
+    *at = moved;
+    return answer;
+}
+
+HOT_INLINE holm_answer finish_height(const holm_terrain *terrain, holm_answer located, spot *at,
+                                     double *y) {
+    holm_answer answer = find_ground(terrain, located, at);
+    if (answer == HOLM_HIT)
+        *y = steps_to_height(&terrain->grid, spot_height(terrain, at));
+    return answer;
+}
+
+static int strongest_layer(const spot *at) {
+    layer_list used = list_layers(at->patch);
+    const uint8_t *weights =
+        cell_weights(at->patch, used.count, within_patch(at->column), within_patch(at->row));
+    int strongest = 0;
+    for (int i = 1; i < used.count; i++)
+        strongest = weights[i] > weights[strongest] ? i : strongest;
+    return used.layers[strongest];
+}
+
+/* Red, green and blue in 16 bits each of one integer, out of 255·255. */
+HOT_INLINE uint64_t cell_colour(const holm_terrain *terrain, const holm_patch *patch, int column,
+                                int row) {
+    unsigned layers = patch->summary.layers;
+    const uint8_t *weight =
+        cell_weights(patch, count_bits(layers), within_patch(column), within_patch(row));
+    uint64_t sum = 0;
+    for (; layers; layers &= layers - 1) {
+        uint64_t rgb = terrain->settings.layers[lowest_bit(layers)].colour;
+        sum += *weight++ * (rgb >> 16 | (rgb & 0xff00) << 8 | (rgb & 0xff) << 32);
+    }
+    return sum;
+}
+
+/* False if one of the four cells is not loaded. */
+static bool blend_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
+    const holm_grid *grid = &terrain->grid;
+    int columns[2] = {at->column, clamp_int(at->column + (at->x < 0.5 ? -1 : 1), 0, grid->x.cells - 1)};
+    int rows[2] = {at->row, clamp_int(at->row + (at->z < 0.5 ? -1 : 1), 0, grid->z.cells - 1)};
+    double across = fabs(at->x - 0.5), down = fabs(at->z - 0.5);
+    double shares[4] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
+                        across * down};
+    double sums[3] = {0};
+    for (int i = 0; i < 4; i++) {
+        const holm_patch *patch = patch_over(terrain, columns[i & 1], rows[i >> 1]);
+        if (!patch->samples)
+            return false;
+        uint64_t channels = cell_colour(terrain, patch, columns[i & 1], rows[i >> 1]);
+        for (int channel = 0; channel < 3; channel++)
+            sums[channel] += shares[i] * (uint16_t)(channels >> 16 * channel);
+    }
+    for (int channel = 0; channel < 3; channel++)
+        colour[channel] = (float)(sums[channel] * (1.0 / (FULL_WEIGHT * UINT8_MAX)));
+    return true;
+}
+
+static holm_answer finish_surface(const holm_terrain *terrain, holm_answer located, spot *at,
+                                  holm_surface *surface) {
+    *surface = (holm_surface){.answer = find_ground(terrain, located, at)};
+    if (surface->answer != HOLM_HIT)
+        return surface->answer;
+    if (!blend_colour(terrain, at, surface->colour))
+        return surface->answer = HOLM_NOT_LOADED;
+    cell_surface cell = spot_surface(terrain, at);
+    gradient rise = cell_gradient(&terrain->grid, &cell, at->x, at->z);
+    surface->y = steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z));
+    surface->normal = normal_of(rise);
+    surface->slope = sqrt(rise.x * rise.x + rise.z * rise.z);
+    surface->material = strongest_layer(at);
+    return HOLM_HIT;
+}
+
+holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
+    spot at = {0};
+    return finish_height(terrain, locate(terrain, x, z, &at), &at, y);
+}
+
+holm_answer KERNEL(holm_surface_at)(const holm_terrain *terrain, double x, double z,
+                                    holm_surface *surface) {
+    spot at = {0};
+    return finish_surface(terrain, locate(terrain, x, z, &at), &at, surface);
+}
+
+/* A batch locates each point this far ahead of finishing it, while its memory arrives. */
+enum { LOOK_AHEAD = 32 };
+
+typedef struct {
+    spot at;
+    holm_answer answer;
+} located_point;
+
+HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *point,
+                             located_point *located) {
+    located->answer = locate(terrain, point->x, point->z, &located->at);
+    if (located->answer == HOLM_HIT) {
+        const uint16_t *corners = spot_corners(&located->at);
+        prefetch(corners);
+        prefetch(corners + STRIP_PITCH + 1);
+    }
+}
+
+void KERNEL(holm_heights)(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
+                          size_t count) {
+    located_point ring[LOOK_AHEAD];
+    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
+        locate_ahead(terrain, &points[i], &ring[i]);
+    for (size_t i = 0; i < count; i++) {
+        located_point *located = &ring[i % LOOK_AHEAD];
+        holm_answer answer = finish_height(terrain, located->answer, &located->at, &points[i].y);
+        if (answers)
+            answers[i] = answer;
+        if (i + LOOK_AHEAD < count)
+            locate_ahead(terrain, &points[i + LOOK_AHEAD], located);
+    }
+}
+
+HOT_INLINE void locate_surface_ahead(const holm_terrain *terrain, const holm_point *point,
+                                     located_point *located) {
+    locate_ahead(terrain, point, located);
+    const spot *at = &located->at;
+    if (located->answer != HOLM_HIT || !at->patch->weights)
+        return;
+    int count = count_bits(at->patch->summary.layers), column = within_patch(at->column);
+    int row = within_patch(at->row), beside = row + (at->z < 0.5 ? -1 : 1);
+    prefetch(cell_weights(at->patch, count, column, row));
+    prefetch(cell_weights(at->patch, count, column, clamp_int(beside, 0, at->patch->cells.rows - 1)));
+}
+
+void KERNEL(holm_surfaces)(const holm_terrain *terrain, const holm_point *points,
+                           holm_surface *surfaces, size_t count) {
+    located_point ring[LOOK_AHEAD];
+    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
+        locate_surface_ahead(terrain, &points[i], &ring[i]);
+    for (size_t i = 0; i < count; i++) {
+        located_point *located = &ring[i % LOOK_AHEAD];
+        finish_surface(terrain, located->answer, &located->at, &surfaces[i]);
+        if (i + LOOK_AHEAD < count)
+            locate_surface_ahead(terrain, &points[i + LOOK_AHEAD], located);
+    }
+}

@@ -1,0 +1,144 @@
+#include "terrain/coordinates.h"
+
+/* Where the low edge is, as a share of the size from index·size. */
+static double low_edge(holm_tiling tiling) {
+    return tiling.centred ? -0.5 : 0;
+}
+
+static double tile_start(holm_tiling tiling, double index) {
+    return (index + low_edge(tiling)) * tiling.size;
+}
+
+double holm_tile_start(holm_tiling tiling, int32_t index) {
+    return tile_start(tiling, index);
+}
+
+int32_t holm_tile_index(holm_tiling tiling, double position) {
+    double index = floor(position / tiling.size - low_edge(tiling));
+    /* The division rounds, and can land on the wrong side of a border. */
+    if (position < tile_start(tiling, index))
+        index -= 1;
+    else if (position >= tile_start(tiling, index + 1))
+        index += 1;
+    return (int32_t)clamp_double(index, INT32_MIN, INT32_MAX);
+}
+
+double holm_world_to_local(holm_tiling tiling, int32_t index, double position) {
+    return position - index * tiling.size;
+}
+
+double holm_local_to_world(holm_tiling tiling, int32_t index, double local) {
+    return index * tiling.size + local;
+}
+
+static int32_t cells_across(int32_t resolution) {
+    return max_int(resolution, 2) - 1;
+}
+
+double holm_grid_position(holm_tiling tiling, int32_t resolution, int32_t sample) {
+    int32_t cells = cells_across(resolution);
+    if (sample == cells)
+        return tile_start(tiling, 1);
+    return (sample + low_edge(tiling) * cells) * tiling.size / cells;
+}
+
+int32_t holm_grid_cell(holm_tiling tiling, int32_t resolution, double local, double *fraction) {
+    int32_t cells = cells_across(resolution);
+    double estimate = (local / tiling.size - low_edge(tiling)) * cells;
+    int32_t cell = (int32_t)clamp_double(estimate, 0, cells - 1);
+    if (cell > 0 && local < holm_grid_position(tiling, resolution, cell))
+        cell--;
+    else if (cell < cells - 1 && local >= holm_grid_position(tiling, resolution, cell + 1))
+        cell++;
+    if (fraction) {
+        double low = holm_grid_position(tiling, resolution, cell);
+        double high = holm_grid_position(tiling, resolution, cell + 1);
+        *fraction = clamp_double((local - low) / (high - low), 0, 1);
+    }
+    return cell;
+}
+
+int32_t holm_grid_sample(holm_tiling tiling, int32_t resolution, double local) {
+    double fraction;
+    int32_t cell = holm_grid_cell(tiling, resolution, local, &fraction);
+    return cell + (fraction >= 0.5);
+}
+
+uint64_t holm_tile_key(holm_tile tile) {
+    return (uint64_t)(uint32_t)tile.row << 32 | (uint32_t)tile.column;
+}
+
+holm_tile holm_tile_from_key(uint64_t key) {
+    return (holm_tile){(int32_t)(uint32_t)key, (int32_t)(uint32_t)(key >> 32)};
+}
+
+static holm_axis make_axis(double origin, double spacing, int32_t samples) {
+    holm_axis axis = {.origin = origin,
+                      .spacing = spacing,
+                      .per_metre = 1 / spacing,
+                      .cells = samples - 1,
+                      .patches = divide_up(samples - 1, PATCH_CELLS)};
+    axis.edge = axis_to_world(&axis, axis.cells);
+    return axis;
+}
+
+holm_grid holm_make_grid(const holm_settings *settings) {
+    /* The first terms cover the arithmetic of a ray, and the second a few roundings of a world
+     * position as large as the origin. */
+    const double least_cell_slack = 0x1p-28, least_step_slack = 0x1p-14, rounding = 0x1p-51;
+    double origin_in_cells = max_double(fabs(settings->origin_x) / settings->spacing_x,
+                                        fabs(settings->origin_z) / settings->spacing_z);
+    double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
+    return (holm_grid){.x = make_axis(settings->origin_x, settings->spacing_x, settings->columns),
+                       .z = make_axis(settings->origin_z, settings->spacing_z, settings->rows),
+                       .height_offset = settings->height_offset,
+                       .height_step = settings->height_step,
+                       .steps_per_metre = 1 / settings->height_step,
+                       .cell_slack = least_cell_slack + rounding * origin_in_cells,
+                       .step_slack = least_step_slack + rounding * offset_in_steps};
+}
+
+holm_rect holm_intersect(holm_rect a, holm_rect b) {
+    int column = max_int(a.column, b.column), row = max_int(a.row, b.row);
+    int columns = min_int(a.column + a.columns, b.column + b.columns) - column;
+    int rows = min_int(a.row + a.rows, b.row + b.rows) - row;
+    return columns > 0 && rows > 0 ? (holm_rect){column, row, columns, rows} : (holm_rect){0};
+}
+
+static holm_rect on_terrain(const holm_grid *grid, holm_rect cells) {
+    return holm_intersect(cells, (holm_rect){0, 0, grid->x.cells, grid->z.cells});
+}
+
+holm_rect holm_patch_cells(const holm_grid *grid, int column, int row) {
+    holm_rect whole = {column * PATCH_CELLS, row * PATCH_CELLS, PATCH_CELLS, PATCH_CELLS};
+    return on_terrain(grid, whole);
+}
+
+holm_rect holm_cells_touching(const holm_grid *grid, holm_rect samples) {
+    if (!area_of(samples))
+        return (holm_rect){0};
+    holm_rect cells = {samples.column - 1, samples.row - 1, samples.columns + 1, samples.rows + 1};
+    return on_terrain(grid, cells);
+}
+
+holm_rect holm_cells_around(const holm_grid *grid, holm_area area) {
+    const holm_axis *x = &grid->x, *z = &grid->z;
+    if (area.max_x < x->origin || area.min_x > x->edge || area.max_z < z->origin ||
+        area.min_z > z->edge)
+        return (holm_rect){0};
+    /* A colour reads the cell next door. */
+    const double reach = 0.75;
+    int column = axis_nearest_cell(x, axis_to_grid(x, area.min_x) - reach);
+    int row = axis_nearest_cell(z, axis_to_grid(z, area.min_z) - reach);
+    int last_column = axis_nearest_cell(x, axis_to_grid(x, area.max_x) + reach);
+    int last_row = axis_nearest_cell(z, axis_to_grid(z, area.max_z) + reach);
+    return (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
+}
+
+holm_rect holm_patches_of(holm_rect cells) {
+    if (!area_of(cells))
+        return (holm_rect){0};
+    int column = patch_of(cells.column), row = patch_of(cells.row);
+    return (holm_rect){column, row, patch_of(cells.column + cells.columns - 1) - column + 1,
+                       patch_of(cells.row + cells.rows - 1) - row + 1};
+}

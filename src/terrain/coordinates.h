@@ -1,0 +1,105 @@
+/* The one place that converts between world, patch and sample coordinates. In grid coordinates,
+ * x and z count cells from the origin and y counts height steps from sample 0. */
+#ifndef HOLM_TERRAIN_COORDINATES_H
+#define HOLM_TERRAIN_COORDINATES_H
+
+#include "base/maths.h"
+#include "holm/coordinates.h"
+#include "holm/file.h"
+
+enum { PATCH_SHIFT = 8, PATCH_CELLS = 1 << PATCH_SHIFT, PATCH_SAMPLES = PATCH_CELLS + 1 };
+
+typedef struct {
+    double origin, spacing;
+    double edge;      /* the far edge, which belongs to the terrain */
+    double per_metre; /* 1 / spacing */
+    int32_t cells, patches;
+} holm_axis;
+
+typedef struct {
+    holm_axis x, z;
+    double height_offset, height_step, steps_per_metre;
+    /* How far rounding can move a world position, in cells and in steps. A point that close to a
+     * solid cell is on it. */
+    double cell_slack, step_slack;
+} holm_grid;
+
+holm_grid holm_make_grid(const holm_settings *settings);
+
+HOT_INLINE int patch_of(int cell) {
+    return cell >> PATCH_SHIFT;
+}
+HOT_INLINE int within_patch(int cell) {
+    return cell & (PATCH_CELLS - 1);
+}
+
+HOT_INLINE bool axis_contains(const holm_axis *axis, double position) {
+    return position >= axis->origin && position <= axis->edge;
+}
+/* A true division, so that a position on a sample gets that sample's height exactly. */
+HOT_INLINE double axis_to_grid(const holm_axis *axis, double position) {
+    return (position - axis->origin) / axis->spacing;
+}
+HOT_INLINE double axis_to_world(const holm_axis *axis, double cells) {
+    return axis->origin + cells * axis->spacing;
+}
+/* For a position on the terrain. The far edge is in the last cell. */
+HOT_INLINE int axis_cell(const holm_axis *axis, double cells) {
+    return min_int((int)cells, axis->cells - 1);
+}
+/* For any position, NaN too. */
+HOT_INLINE int axis_nearest_cell(const holm_axis *axis, double cells) {
+    return (int)clamp_double(cells, 0, axis->cells - 1);
+}
+
+HOT_INLINE double steps_to_height(const holm_grid *grid, double steps) {
+    return grid->height_offset + (steps - HOLM_ZERO_SAMPLE) * grid->height_step;
+}
+HOT_INLINE double height_to_steps(const holm_grid *grid, double height) {
+    return (height - grid->height_offset) * grid->steps_per_metre + HOLM_ZERO_SAMPLE;
+}
+HOT_INLINE uint16_t nearest_sample(const holm_grid *grid, double height) {
+    return (uint16_t)(clamp_double(height_to_steps(grid, height), 0, UINT16_MAX) + 0.5);
+}
+
+/* Within the slack of axis_to_grid, and with no division. */
+HOT_INLINE holm_point point_to_grid(const holm_grid *grid, holm_point point) {
+    return (holm_point){(point.x - grid->x.origin) * grid->x.per_metre,
+                        height_to_steps(grid, point.y),
+                        (point.z - grid->z.origin) * grid->z.per_metre};
+}
+
+/* A patch's cells, in the terrain's. Patches on the far edges may be smaller than the rest. */
+holm_rect holm_patch_cells(const holm_grid *grid, int column, int row);
+
+/* The samples around a rectangle of cells. */
+static inline holm_rect samples_of(holm_rect cells) {
+    return (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1};
+}
+
+/* The cells that have a corner in a rectangle of samples. */
+holm_rect holm_cells_touching(const holm_grid *grid, holm_rect samples);
+
+/* The cells that queries in an area can read. Empty if the area is off the terrain. */
+holm_rect holm_cells_around(const holm_grid *grid, holm_area area);
+
+/* The patches that hold a rectangle of cells. */
+holm_rect holm_patches_of(holm_rect cells);
+
+holm_rect holm_intersect(holm_rect a, holm_rect b);
+
+static inline bool rect_contains(holm_rect rect, int column, int row) {
+    return column >= rect.column && column - rect.column < rect.columns && row >= rect.row &&
+           row - rect.row < rect.rows;
+}
+
+/* Where (column, row) is in a row-by-row array that covers `rect`. */
+static inline size_t index_in(holm_rect rect, int column, int row) {
+    return (size_t)(row - rect.row) * (size_t)rect.columns + (size_t)(column - rect.column);
+}
+
+static inline size_t area_of(holm_rect rect) {
+    return (size_t)rect.columns * (size_t)rect.rows;
+}
+
+#endif

@@ -1,0 +1,139 @@
+#include "terrain/patch.h"
+
+#include "base/hash.h"
+
+#include <string.h>
+
+static int strip_count(const holm_patch *patch) {
+    return divide_up(patch->cells.columns, STRIP_CELLS);
+}
+
+static int strip_size(const holm_patch *patch) {
+    return STRIP_PITCH * (patch->cells.rows + 1);
+}
+
+/* A ray reads whole leaves, up to three rows past the last strip. The pyramid lies there, and is
+ * at least that large. */
+static size_t pyramid_offset(const holm_patch *patch) {
+    return (size_t)heap_cost((size_t)(strip_count(patch) * strip_size(patch)) * sizeof(uint16_t));
+}
+
+size_t holm_patch_samples_size(const holm_patch *patch) {
+    size_t blocks = holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS);
+    return pyramid_offset(patch) + (size_t)max_int((int)blocks, 4) * sizeof(holm_block);
+}
+
+size_t holm_patch_holes_size(const holm_patch *patch) {
+    return patch->summary.has_holes ? (size_t)patch->cells.rows * HOLE_ROW_BYTES : 0;
+}
+
+size_t holm_patch_weights_size(const holm_patch *patch) {
+    int layers = count_bits(patch->summary.layers);
+    return layers > 1 ? area_of(patch->cells) * (size_t)layers : 0;
+}
+
+uint64_t holm_patch_memory(const holm_patch *patch) {
+    return heap_cost(holm_patch_samples_size(patch)) + heap_cost(holm_patch_holes_size(patch)) +
+           heap_cost(holm_patch_weights_size(patch));
+}
+
+bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error) {
+    size_t size = holm_patch_samples_size(patch);
+    uint8_t *memory = holm_allocate(heap, size, error);
+    if (!memory)
+        return false;
+    patch->samples = (uint16_t *)memory;
+    patch->strip_size = strip_size(patch);
+    holm_lay_out_levels(patch->levels, (holm_block *)(memory + pyramid_offset(patch)), patch->cells,
+                        LEAF_LEVEL, PATCH_LEVELS);
+    if (holm_patch_holes_size(patch)) {
+        patch->holes = holm_allocate(heap, holm_patch_holes_size(patch), error);
+        if (!patch->holes)
+            return false;
+    }
+    if (holm_patch_weights_size(patch)) {
+        patch->weights = holm_allocate(heap, holm_patch_weights_size(patch), error);
+        return patch->weights != NULL;
+    }
+    return true;
+}
+
+void holm_release_patch(holm_patch *patch, holm_heap *heap) {
+    holm_release(heap, patch->samples, holm_patch_samples_size(patch));
+    holm_release(heap, patch->holes, holm_patch_holes_size(patch));
+    holm_release(heap, patch->weights, holm_patch_weights_size(patch));
+    *patch = (holm_patch){.cells = patch->cells, .summary = patch->summary};
+}
+
+static void copy_rows(uint16_t *to, size_t to_pitch, const uint16_t *from, size_t from_pitch,
+                      holm_rect size) {
+    for (int row = 0; row < size.rows; row++, to += to_pitch, from += from_pitch) {
+        /* The usual width is spelled out, so that it compiles to a few moves. */
+        if (size.columns == STRIP_PITCH)
+            memcpy(to, from, STRIP_PITCH * sizeof *to);
+        else
+            memcpy(to, from, (size_t)size.columns * sizeof *to);
+    }
+}
+
+/* The part of a rectangle that a strip holds, and where that starts. NULL if there is none. */
+static uint16_t *strip_part(const holm_patch *patch, int strip, holm_rect samples,
+                            holm_rect *part) {
+    int first = strip * STRIP_CELLS;
+    *part = holm_intersect(samples, (holm_rect){first, 0, STRIP_PITCH, PATCH_SAMPLES});
+    return area_of(*part) ? cell_corner(patch, first, part->row) + (part->column - first) : NULL;
+}
+
+void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, size_t pitch) {
+    for (int strip = 0; strip < strip_count(patch); strip++) {
+        holm_rect part;
+        const uint16_t *from = strip_part(patch, strip, samples, &part);
+        if (from)
+            copy_rows(out + (part.column - samples.column), pitch, from, STRIP_PITCH, part);
+    }
+}
+
+/* Repeats the terrain's last column to the end of its strip, so that whole leaves can be read. */
+static void pad_last_strip(holm_patch *patch, holm_rect samples) {
+    int padding = strip_count(patch) * STRIP_CELLS - patch->cells.columns;
+    if (!padding || samples.column + samples.columns <= patch->cells.columns)
+        return;
+    for (int row = samples.row; row < samples.row + samples.rows; row++) {
+        uint16_t *last = cell_corner(patch, patch->cells.columns, row);
+        for (int i = 1; i <= padding; i++)
+            last[i] = last[0];
+    }
+}
+
+void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch) {
+    for (int strip = 0; strip < strip_count(patch); strip++) {
+        holm_rect part;
+        uint16_t *to = strip_part(patch, strip, samples, &part);
+        if (to)
+            copy_rows(to, STRIP_PITCH, in + (part.column - samples.column), pitch, part);
+    }
+    pad_last_strip(patch, samples);
+}
+
+/* Samples are hashed row by row, so the hash does not depend on the layout in memory. */
+static uint64_t hash_planes(const holm_patch *patch, holm_cpu cpu) {
+    enum { BAND_ROWS = 32 };
+    uint16_t band[BAND_ROWS * PATCH_SAMPLES];
+    holm_rect all = samples_of(patch->cells);
+    uint64_t hash = patch->summary.layers;
+    for (int row = 0; row < all.rows; row += BAND_ROWS) {
+        holm_rect part = {0, row, all.columns, min_int(BAND_ROWS, all.rows - row)};
+        holm_patch_read(patch, part, band, (size_t)all.columns);
+        hash = hash_bytes(cpu, band, area_of(part) * sizeof *band, hash);
+    }
+    if (patch->holes)
+        hash = hash_bytes(cpu, patch->holes, holm_patch_holes_size(patch), hash);
+    if (patch->weights)
+        hash = hash_bytes(cpu, patch->weights, holm_patch_weights_size(patch), hash);
+    return hash;
+}
+
+void holm_refresh_patch(holm_patch *patch, holm_cpu cpu) {
+    patch->summary.span = DISPATCH(cpu, holm_build_pyramid)(patch);
+    patch->summary.hash = hash_planes(patch, cpu);
+}

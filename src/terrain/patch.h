@@ -1,0 +1,72 @@
+/* A patch: up to 256×256 cells, with its own copy of the samples on its border. Columns and rows
+ * here count from the patch's corner. */
+#ifndef HOLM_PATCH_H
+#define HOLM_PATCH_H
+
+#include "base/cpu.h"
+#include "base/heap.h"
+#include "terrain/coordinates.h"
+#include "terrain/pyramid.h"
+
+/* Samples lie in strips that run down the patch, so that neighbours in both directions are close
+ * in memory. A strip repeats the first column of the next, so a cell never spans two. */
+enum { STRIP_SHIFT = 5, STRIP_CELLS = 1 << STRIP_SHIFT, STRIP_PITCH = STRIP_CELLS + 1 };
+
+enum { HOLE_ROW_BYTES = PATCH_CELLS / 8 };
+
+/* All that a file's index knows of a patch. */
+typedef struct {
+    uint64_t hash;
+    holm_span span;  /* of the solid cells */
+    uint16_t layers; /* a bit for each layer that has weight somewhere */
+    bool has_holes;
+} holm_patch_summary;
+
+typedef struct holm_patch {
+    uint16_t *samples; /* NULL when the patch is not loaded; the pyramid follows them */
+    uint8_t *holes;    /* a bit for each cell; NULL if there are none */
+    int strip_size;    /* samples */
+    holm_rect cells;   /* in the terrain's */
+    holm_level levels[PATCH_LEVELS];
+    uint8_t *weights; /* for each cell, a byte for each layer in use; NULL if that is one */
+    holm_patch_summary summary;
+    uint64_t revision; /* the terrain's, when this last changed */
+} holm_patch;
+
+static inline uint64_t patch_key(const holm_patch *patch) {
+    return holm_tile_key((holm_tile){patch_of(patch->cells.column), patch_of(patch->cells.row)});
+}
+
+/* Corner (0, 0) of a cell. The others are at +1, +STRIP_PITCH and +STRIP_PITCH + 1. */
+HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
+    int strip = column >> STRIP_SHIFT, across = column & (STRIP_CELLS - 1);
+    return patch->samples + (strip * patch->strip_size + row * STRIP_PITCH + across);
+}
+
+HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
+    return patch->holes && (patch->holes[row * HOLE_ROW_BYTES + (column >> 3)] >> (column & 7) & 1);
+}
+
+static inline void set_hole(holm_patch *patch, int column, int row, bool hole) {
+    uint8_t *byte = &patch->holes[row * HOLE_ROW_BYTES + (column >> 3)];
+    *byte = (uint8_t)((*byte & ~(1 << (column & 7))) | hole << (column & 7));
+}
+
+/* The sizes of its planes in bytes, going by `cells` and `summary`. 0 for one it does not need. */
+size_t holm_patch_samples_size(const holm_patch *patch);
+size_t holm_patch_holes_size(const holm_patch *patch);
+size_t holm_patch_weights_size(const holm_patch *patch);
+uint64_t holm_patch_memory(const holm_patch *patch);
+
+/* Allocates the planes and fills none. After a failure the patch must still be released. */
+bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error);
+void holm_release_patch(holm_patch *patch, holm_heap *heap);
+
+/* Copy a rectangle of samples. The rows of the array are `pitch` samples apart. */
+void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, size_t pitch);
+void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch);
+
+/* Works out the pyramid, the span and the hash from the planes. */
+void holm_refresh_patch(holm_patch *patch, holm_cpu cpu);
+
+#endif

@@ -1,0 +1,25 @@
+#include "terrain/pyramid.h"
+
+#include <string.h>
+
+static int blocks_along(int cells, int level) {
+    return divide_up(cells, 1 << child_shift(level + 1));
+}
+
+size_t holm_count_blocks(holm_rect cells, int first, int count) {
+    size_t total = 0;
+    for (int level = first; level < first + count; level++)
+        total += (size_t)(blocks_along(cells.columns, level) * blocks_along(cells.rows, level));
+    return total;
+}
+
+void holm_lay_out_levels(holm_level *levels, holm_block *blocks, holm_rect cells, int first,
+                         int count) {
+    holm_block empty = {0};
+    memset(empty.low, UINT8_MAX, sizeof empty.low);
+    for (int i = count - 1; i >= 0; i--) {
+        levels[i] = (holm_level){blocks, blocks_along(cells.columns, first + i)};
+        for (size_t left = holm_count_blocks(cells, first + i, 1); left > 0; left--)
+            *blocks++ = empty;
+    }
+}

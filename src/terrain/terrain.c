@@ -1,0 +1,110 @@
+#include "terrain/terrain.h"
+
+#include "base/hash.h"
+
+static holm_rect all_cells(const holm_terrain *terrain) {
+    return (holm_rect){0, 0, terrain->grid.x.cells, terrain->grid.z.cells};
+}
+
+static size_t patch_table_size(const holm_terrain *terrain) {
+    return (size_t)patch_count(terrain) * sizeof(holm_patch);
+}
+
+static size_t pyramid_size(const holm_terrain *terrain) {
+    return holm_count_blocks(all_cells(terrain), REGION_LEVEL, REGION_LEVELS) * sizeof(holm_block);
+}
+
+static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
+    terrain->patches = holm_allocate(&terrain->heap, patch_table_size(terrain), error);
+    if (!terrain->patches)
+        return false;
+    for (int row = 0; row < terrain->grid.z.patches; row++) {
+        for (int column = 0; column < terrain->grid.x.patches; column++)
+            *patch_at(terrain, column, row) = (holm_patch){
+                .cells = holm_patch_cells(&terrain->grid, column, row), .summary.layers = 1};
+    }
+    holm_block *blocks = holm_allocate(&terrain->heap, pyramid_size(terrain), error);
+    if (blocks)
+        holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL,
+                            REGION_LEVELS);
+    return blocks != NULL;
+}
+
+holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
+                               holm_error *error) {
+    holm_heap heap;
+    if (!holm_heap_init(&heap, host, error))
+        return NULL;
+    holm_terrain *terrain = holm_allocate(&heap, sizeof *terrain, error);
+    if (!terrain)
+        return NULL;
+    *terrain = (holm_terrain){.grid = holm_make_grid(settings),
+                              .cpu = holm_choose_cpu(host),
+                              .span = EMPTY_SPAN,
+                              .settings = *settings,
+                              .heap = heap,
+                              .tasks = host->tasks};
+    if (allocate_tables(terrain, error))
+        return terrain;
+    holm_destroy(terrain);
+    return NULL;
+}
+
+void holm_destroy(holm_terrain *terrain) {
+    if (!terrain)
+        return;
+    holm_heap heap = terrain->heap;
+    for (int i = 0; terrain->patches && i < patch_count(terrain); i++)
+        holm_release_patch(&terrain->patches[i], &heap);
+    for (int i = 0; i < terrain->section_count; i++)
+        holm_release(&heap, terrain->sections[i].bytes, terrain->sections[i].size);
+    holm_release(&heap, terrain->sections, HOLM_MAX_SECTIONS * sizeof *terrain->sections);
+    holm_release(&heap, terrain->levels[REGION_LEVELS - 1].blocks, pyramid_size(terrain));
+    holm_release(&heap, terrain->patches, patch_table_size(terrain));
+    holm_release(&heap, terrain, sizeof *terrain);
+}
+
+bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, holm_error *error) {
+    int count = (int)area_of(patches);
+    uint64_t needed = 0;
+    for (int i = 0; i < count; i++)
+        needed += holm_patch_memory(patch_in(terrain, patches, i));
+    bool ok = holm_heap_has_room(&terrain->heap, needed, error);
+    for (int i = 0; ok && i < count; i++)
+        ok = holm_allocate_patch(patch_in(terrain, patches, i), &terrain->heap, error);
+    return ok;
+}
+
+/* The hash is a sum, so that a patch can be taken out of it again. Its seed is the patch's place,
+ * so that swapping two patches changes it. */
+static void add_to_totals(holm_terrain *terrain, const holm_patch *patch, int sign) {
+    holm_patch_totals *totals = &terrain->totals;
+    const holm_patch_summary *summary = &patch->summary;
+    uint64_t placed =
+        hash_bytes(terrain->cpu, &summary->hash, sizeof summary->hash, patch_key(patch));
+    totals->hash += (uint64_t)sign * placed;
+    totals->with_holes += sign * summary->has_holes;
+    totals->not_loaded += sign * !patch->samples;
+    for (int layer = 0; layer < HOLM_MAX_LAYERS; layer++)
+        totals->with_layer[layer] += sign * (summary->layers >> layer & 1);
+}
+
+void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch) {
+    add_to_totals(terrain, patch, -1);
+}
+
+void holm_publish_patch(holm_terrain *terrain, holm_patch *patch) {
+    add_to_totals(terrain, patch, 1);
+    patch->revision = ++terrain->revision;
+    int column = patch->cells.column, row = patch->cells.row;
+    holm_span span = patch->summary.span;
+    for (int i = 0; i < REGION_LEVELS; i++) {
+        set_span(&terrain->levels[i], REGION_LEVEL + i, column, row, span);
+        span = block_span(block_over(&terrain->levels[i], REGION_LEVEL + i, column, row));
+    }
+    terrain->span = span;
+}
+
+uint64_t holm_revision(const holm_terrain *terrain) {
+    return terrain->revision;
+}

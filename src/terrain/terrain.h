@@ -1,0 +1,77 @@
+/* The store: settings, a table of patches, the pyramid above them, and sections. */
+#ifndef HOLM_TERRAIN_TERRAIN_H
+#define HOLM_TERRAIN_TERRAIN_H
+
+#include "terrain/patch.h"
+
+typedef struct {
+    char name[HOLM_NAME_SIZE];
+    uint64_t size, hash;
+    void *bytes; /* NULL while only a file's header has been read */
+} holm_section_data;
+
+/* Sums over the patches, kept up to date as each one changes. */
+typedef struct {
+    uint64_t hash;
+    int with_holes, not_loaded;
+    int with_layer[HOLM_MAX_LAYERS];
+} holm_patch_totals;
+
+struct holm_terrain {
+    holm_grid grid;
+    holm_patch *patches; /* row by row */
+    holm_cpu cpu;
+    holm_span span;
+    holm_level levels[REGION_LEVELS];
+    holm_patch_totals totals;
+    holm_settings settings;
+    uint64_t revision;
+    holm_section_data *sections; /* in byte order of name */
+    int section_count;
+    holm_heap heap;
+    holm_tasks tasks;
+};
+
+static inline int patch_count(const holm_terrain *terrain) {
+    return terrain->grid.x.patches * terrain->grid.z.patches;
+}
+
+HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
+    return &terrain->patches[patch_row * terrain->grid.x.patches + patch_column];
+}
+
+HOT_INLINE holm_patch *patch_over(const holm_terrain *terrain, int column, int row) {
+    return patch_at(terrain, patch_of(column), patch_of(row));
+}
+
+/* Patch `index` of a rectangle of patches, row by row. */
+static inline holm_patch *patch_in(const holm_terrain *terrain, holm_rect patches, int index) {
+    return patch_at(terrain, patches.column + index % patches.columns,
+                    patches.row + index / patches.columns);
+}
+
+/* A terrain with no patch loaded. The settings have passed holm_check_settings. */
+holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
+                               holm_error *error);
+
+/* Allocates a rectangle of patches as their summaries say, or refuses before allocating any. */
+bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, holm_error *error);
+
+/* Every change to a patch lies between these two, which keep the totals, the revisions and the
+ * upper pyramid true. The patches of a new terrain start out withdrawn. */
+void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch);
+void holm_publish_patch(holm_terrain *terrain, holm_patch *patch);
+
+/* Where the samples of a new terrain come from. */
+typedef struct {
+    /* Fills a rectangle, row by row. Called from several threads at once. */
+    void (*fill)(const void *context, holm_rect samples, uint16_t *out);
+    const void *context;
+} holm_source;
+
+/* A terrain with every patch filled from a source, of one material and with no holes. */
+holm_terrain *holm_build_terrain(const holm_settings *settings, const holm_host *host,
+                                 holm_source source, const holm_progress *progress,
+                                 holm_error *error);
+
+#endif

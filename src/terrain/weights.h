@@ -1,0 +1,28 @@
+#ifndef HOLM_WEIGHTS_H
+#define HOLM_WEIGHTS_H
+
+#include "terrain/patch.h"
+
+enum { FULL_WEIGHT = 255 };
+
+/* The layers that a patch uses, in rising order. */
+typedef struct {
+    int count;
+    uint8_t layers[HOLM_MAX_LAYERS];
+} layer_list;
+
+HOT_INLINE layer_list list_layers(const holm_patch *patch) {
+    layer_list list = {0};
+    for (unsigned left = patch->summary.layers; left; left &= left - 1)
+        list.layers[list.count++] = (uint8_t)lowest_bit(left);
+    return list;
+}
+
+/* A cell's weights, one for each of the `count` layers that its patch uses. */
+HOT_INLINE const uint8_t *cell_weights(const holm_patch *patch, int count, int column, int row) {
+    static const uint8_t only_layer = FULL_WEIGHT;
+    return patch->weights ? patch->weights + (row * patch->cells.columns + column) * count
+                          : &only_layer;
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* A terrain's facts, and the hash of its content. */
+#include "base/hash.h"
+#include "pack/header.h"
+
+static uint64_t hash_named(holm_cpu cpu, uint64_t hash, uint64_t number, const char *name) {
+    uint8_t bytes[sizeof number + HOLM_NAME_SIZE];
+    byte_writer out = {bytes};
+    put_uint(&out, number, sizeof number);
+    put_name(&out, name);
+    return hash_bytes(cpu, bytes, (size_t)(out.at - bytes), hash);
+}
+
+static uint64_t content_hash(const holm_terrain *terrain) {
+    uint8_t geometry[GEOMETRY_SIZE];
+    holm_put_geometry(&(byte_writer){geometry}, &terrain->settings);
+    uint64_t hash = hash_bytes(terrain->cpu, geometry, sizeof geometry, terrain->totals.hash);
+    for (int i = 0; i < terrain->settings.layer_count; i++) {
+        const holm_layer *layer = &terrain->settings.layers[i];
+        if (terrain->totals.with_layer[i])
+            hash = hash_named(terrain->cpu, hash, layer->colour, layer->name);
+    }
+    for (int i = 0; i < terrain->section_count; i++)
+        hash = hash_named(terrain->cpu, hash, terrain->sections[i].hash, terrain->sections[i].name);
+    return hash;
+}
+
+holm_info holm_describe(const holm_terrain *terrain) {
+    holm_span span = terrain->span;
+    bool has_ground = span.low <= span.high;
+    return (holm_info){.settings = terrain->settings,
+                       .height_min = has_ground ? steps_to_height(&terrain->grid, span.low) : NAN,
+                       .height_max = has_ground ? steps_to_height(&terrain->grid, span.high) : NAN,
+                       .has_holes = terrain->totals.with_holes > 0,
+                       .hash = content_hash(terrain),
+                       .memory = terrain->heap.used};
+}
