@@ -1,0 +1,31 @@
+#include "output.h"
+
+#include <stdlib.h>
+
+static const option OPTIONS[] = {{"size", "N", "samples a side, a metre apart (default: 1025)"},
+                                 {"seed", "N", "which island (default: 0)"},
+                                 {0}};
+
+static int run(const call *given) {
+    require_holm_ending(given, given->operands[0]);
+    progress_line line;
+    holm_generate_def def = {.size = (int32_t)option_whole(given, "size", 2, HOLM_MAX_SIDE, 0),
+                             .seed = option_whole(given, "seed", 0, UINT64_MAX, 0),
+                             .host = given->host,
+                             .progress = show_progress(&line, "generating")};
+    holm_error error;
+    holm_terrain *terrain = holm_generate(&def, &error);
+    clear_progress(&line);
+    if (!terrain)
+        return report_failure(&error);
+    bool saved = save_terrain(terrain, given->operands[0]);
+    holm_destroy(terrain);
+    return saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command GENERATE_COMMAND = {.name = "generate",
+                                  .operands = "OUT.holm",
+                                  .operand_count = 1,
+                                  .summary = "Make an island from a seed",
+                                  .options = OPTIONS,
+                                  .run = run};

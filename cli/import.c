@@ -1,0 +1,140 @@
+#include "output.h"
+
+#include <holm/io.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const option OPTIONS[] = {
+    {"spacing", "M[,MZ]", "metres between samples (default: the file's, or 1)"},
+    {"width", "M", "metres from the first column to the last, instead"},
+    {"origin", "X,Z", "where the first sample stands (default: 0,0)"},
+    {"height-range", "LO,HI", "metres of an image's black and white, or of floats 0 and 1"},
+    {"height-scale", "F", "multiply the file's heights, as by 0.3048 for feet"},
+    {"size", "WxH", "of a RAW file that is not square"},
+    {"byte-order", "little|big", "of a RAW file"},
+    {"encoding", "red|terrain-rgb|terrarium", "how a colour image holds heights"},
+    {"diagonal", "main|anti|alternating", "how cells split into triangles (default: main)"},
+    {"style", "smooth", "the kind of terrain"},
+    {"void", "VALUE|none", "a value that means no data"},
+    {"fill-voids", NULL, "fill places with no data, instead of leaving holes"},
+    {"water-level", "M", "give the terrain water at this height"},
+    {"weights", "IMAGE", "a splat image, with a layer in each channel; may be repeated"},
+    {0}};
+
+static int read_lengths(const call *given, const char *name, int most, double *lengths) {
+    int count = option_numbers(given, name, 1, most, lengths);
+    if (count && (lengths[0] <= 0 || lengths[count - 1] <= 0))
+        refuse_call(given, "--%s must be more than 0", name);
+    return count;
+}
+
+static void read_size(const call *given, holm_import_def *def) {
+    const char *text = find_option(given, "size");
+    if (!text)
+        return;
+    char *end;
+    long columns = strtol(text, &end, 10), rows = columns;
+    if (*end == 'x' || *end == 'X')
+        rows = strtol(end + 1, &end, 10);
+    if (*end || columns < 1 || rows < 1 || columns > INT32_MAX || rows > INT32_MAX)
+        refuse_call(given, "--size takes WxH, such as 505x253, not \"%s\"", text);
+    def->columns = (int32_t)columns;
+    def->rows = (int32_t)rows;
+}
+
+static void read_heights(const call *given, holm_import_def *def) {
+    double range[2] = {0};
+    bool has_range = option_numbers(given, "height-range", 2, 2, range);
+    if (has_range && range[0] >= range[1])
+        refuse_call(given, "--height-range LO,HI needs LO below HI");
+    def->height_low = range[0];
+    def->height_high = range[1];
+    if (option_numbers(given, "height-scale", 1, 1, &def->height_scale) && (has_range || def->height_scale == 0))
+        refuse_call(given, "--height-scale is not 0, and does not go with --height-range");
+    const char *mark = find_option(given, "void");
+    def->has_void = mark != NULL;
+    def->void_value = NAN;
+    if (mark && strcmp(mark, "none") != 0)
+        option_numbers(given, "void", 1, 1, &def->void_value);
+    def->fill_voids = find_option(given, "fill-voids");
+    def->has_water = option_numbers(given, "water-level", 1, 1, &def->water_level);
+}
+
+static holm_import_def read_options(const call *given) {
+    holm_import_def def = {.host = given->host};
+    double spacing[2] = {0}, origin[2] = {0};
+    if (read_lengths(given, "spacing", 2, spacing) * read_lengths(given, "width", 1, &def.width) > 0)
+        refuse_call(given, "give --spacing or --width, not both");
+    option_numbers(given, "origin", 2, 2, origin);
+    def.spacing_x = spacing[0];
+    def.spacing_z = spacing[1];
+    def.origin_x = origin[0];
+    def.origin_z = origin[1];
+    read_size(given, &def);
+    read_heights(given, &def);
+    def.byte_order = (holm_byte_order)(option_choice(given, "byte-order") + 1);
+    def.encoding = (holm_encoding)(option_choice(given, "encoding") + 1);
+    if (find_option(given, "diagonal"))
+        def.diagonal = (holm_diagonal)option_choice(given, "diagonal");
+    option_choice(given, "style");
+    for (int i = 0; i < HOLM_MAX_LAYERS; i++)
+        def.weights[i] = nth_option(given, "weights", i);
+    if (nth_option(given, "weights", HOLM_MAX_LAYERS))
+        refuse_call(given, "a terrain has at most %d layers", HOLM_MAX_LAYERS);
+    return def;
+}
+
+static void print_report(const holm_terrain *terrain, const holm_import_def *def,
+                         const holm_import_report *report) {
+    holm_settings settings = holm_describe(terrain).settings;
+    if (report->default_spacing)
+        puts("The file gives no spacing, so it is 1 m; --spacing or --width sets it.");
+    if (report->default_range) {
+        double low, high;
+        holm_height_range(&settings, &low, &high);
+        printf("An image has no units, so it was read with --height-range %s,%s (an eighth of the "
+               "longer side).\n",
+               exact(low).text, exact(high).text);
+    }
+    if (report->assumed_metres)
+        puts("The map is not in metres and its heights have no unit; they were read as metres. If "
+             "they are feet, give --height-scale 0.3048.");
+    if (report->rounding_error > 0)
+        printf("Heights were rounded to the step, by at most %.3g m.\n", report->rounding_error);
+    if (report->voids)
+        printf("%" PRIu64 " samples are voids; %s.\n", report->voids,
+               def->fill_voids ? "they were filled" : "their cells are holes (--fill-voids fills them)");
+    if (def->weights[0])
+        printf("The weights gave %d layers.\n", settings.layer_count);
+}
+
+static int run(const call *given) {
+    holm_import_def def = read_options(given);
+    require_holm_ending(given, given->operands[1]);
+    progress_line line;
+    def.progress = show_progress(&line, "importing");
+    holm_import_report report;
+    holm_error error;
+    holm_terrain *terrain = holm_import(given->operands[0], &def, &report, &error);
+    clear_progress(&line);
+    if (!terrain)
+        return report_failure(&error);
+    bool saved = save_terrain(terrain, given->operands[1]);
+    if (saved)
+        print_report(terrain, &def, &report);
+    holm_destroy(terrain);
+    return saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command IMPORT_COMMAND = {
+    .name = "import",
+    .operands = "IN OUT.holm",
+    .operand_count = 2,
+    .summary = "Turn a heightmap into a terrain",
+    .details = "IN is PNG, EXR, RAW (.r16, .raw, .r32), GeoTIFF, SRTM (.hgt, zipped too), ESRI ASCII\n"
+               "or another survey format.\n",
+    .options = OPTIONS,
+    .run = run};

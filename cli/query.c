@@ -1,0 +1,112 @@
+#include "lines.h"
+#include "output.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const holm_terrain *terrain;
+    name_text layer_names[HOLM_MAX_LAYERS];
+} answerer;
+
+/* Fifteen digits are a hundredth of a micrometre, 10,000 km from the origin. */
+#define LENGTH "%.15g"
+#define DIRECTION "[%.9g,%.9g,%.9g]"
+
+static unsigned colour_byte(float channel) {
+    return (unsigned)lroundf(channel * UINT8_MAX);
+}
+
+static void answer_heights(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
+    const answerer *from = context;
+    holm_point points[MOST_REQUESTS] = {0};
+    holm_surface surfaces[MOST_REQUESTS];
+    for (size_t i = 0; i < count; i++)
+        points[i] = (holm_point){requests[i][0], 0, requests[i][1]};
+    holm_surfaces(from->terrain, points, surfaces, count);
+    for (const holm_surface *at = surfaces; at < surfaces + count; at++) {
+        if (at->answer != HOLM_HIT) {
+            puts("{\"y\":null,\"normal\":null,\"material\":null}");
+            continue;
+        }
+        printf("{\"y\":" LENGTH ",\"normal\":" DIRECTION ",\"material\":%d,\"material_name\":%s,"
+               "\"colour\":\"%06x\"}\n",
+               at->y, at->normal.x, at->normal.y, at->normal.z, at->material,
+               from->layer_names[at->material].text,
+               colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 | colour_byte(at->colour[2]));
+    }
+}
+
+static const holm_ray *to_rays(double (*requests)[MOST_NUMBERS], size_t count, holm_ray *rays) {
+    for (size_t i = 0; i < count; i++) {
+        const double *at = requests[i];
+        rays[i] = (holm_ray){{at[0], at[1], at[2]}, {at[3], at[4], at[5]}};
+    }
+    return rays;
+}
+
+static void answer_rays(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
+    const answerer *from = context;
+    holm_ray rays[MOST_REQUESTS] = {0};
+    holm_hit hits[MOST_REQUESTS];
+    holm_cast_rays(from->terrain, to_rays(requests, count, rays), hits, count);
+    for (const holm_hit *hit = hits; hit < hits + count; hit++) {
+        if (hit->answer != HOLM_HIT) {
+            puts("{\"hit\":false,\"fraction\":null,\"point\":null,\"normal\":null}");
+            continue;
+        }
+        printf("{\"hit\":true,\"fraction\":%.17g,\"point\":[" LENGTH "," LENGTH "," LENGTH "],"
+               "\"normal\":" DIRECTION ",\"underside\":%s}\n",
+               hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
+               hit->normal.z, hit->underside ? "true" : "false");
+    }
+}
+
+static void answer_sight(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
+    const answerer *from = context;
+    holm_ray rays[MOST_REQUESTS] = {0};
+    holm_answer answers[MOST_REQUESTS];
+    holm_rays_blocked(from->terrain, to_rays(requests, count, rays), answers, count);
+    for (size_t i = 0; i < count; i++)
+        puts(answers[i] == HOLM_MISS ? "{\"clear\":true}" : "{\"clear\":false}");
+}
+
+static request_handler choose_handler(const call *given) {
+    const char *kind = given->operands[1], *ends = "x y z x y z";
+    if (!strcmp(kind, "height"))
+        return (request_handler){2, "x z", answer_heights, NULL};
+    if (!strcmp(kind, "ray"))
+        return (request_handler){6, ends, answer_rays, NULL};
+    if (!strcmp(kind, "sight"))
+        return (request_handler){6, ends, answer_sight, NULL};
+    refuse_call(given, "there is no query \"%s\"", kind);
+}
+
+static int run(const call *given) {
+    request_handler handler = choose_handler(given);
+    holm_terrain *terrain = open_terrain(given, given->operands[0]);
+    if (!terrain)
+        return EXIT_FAILURE;
+    answerer from = {.terrain = terrain};
+    holm_settings settings = holm_describe(terrain).settings;
+    for (int i = 0; i < settings.layer_count; i++)
+        from.layer_names[i] = quoted(settings.layers[i].name);
+    handler.context = &from;
+    bool ok = answer_lines(&handler);
+    holm_destroy(terrain);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command QUERY_COMMAND = {
+    .name = "query",
+    .operands = "FILE height|ray|sight",
+    .operand_count = 2,
+    .summary = "Answer requests from standard input",
+    .details = "Each line is a request, with its numbers apart by spaces or commas, and gets one line\n"
+               "of JSON.\n\n"
+               "  height  x z            y (null where there is no ground), normal, material, colour\n"
+               "  ray     x y z x y z    hit, fraction, point, normal, underside\n"
+               "  sight   x y z x y z    clear\n",
+    .run = run};

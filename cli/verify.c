@@ -1,0 +1,21 @@
+#include "output.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Opening checks every byte. */
+static int run(const call *given) {
+    holm_terrain *terrain = open_terrain(given, given->operands[0]);
+    if (!terrain)
+        return EXIT_FAILURE;
+    printf("%s: ok, hash %016" PRIx64 "\n", given->operands[0], holm_describe(terrain).hash);
+    holm_destroy(terrain);
+    return EXIT_SUCCESS;
+}
+
+const command VERIFY_COMMAND = {.name = "verify",
+                                .operands = "FILE",
+                                .operand_count = 1,
+                                .summary = "Check every byte of a terrain",
+                                .run = run};

@@ -1,0 +1,71 @@
+/* Heightmaps in and out. This is the library holm_io; docs/import-export.md lists the formats. */
+#ifndef HOLM_IO_H
+#define HOLM_IO_H
+
+#include "holm/terrain.h"
+
+typedef enum { HOLM_BYTE_ORDER_UNSTATED, HOLM_LITTLE_ENDIAN, HOLM_BIG_ENDIAN } holm_byte_order;
+
+/* How a colour image holds heights. Unstated, it must be grey. */
+typedef enum {
+    HOLM_ENCODING_UNSTATED,
+    HOLM_ENCODING_RED,
+    HOLM_ENCODING_TERRAIN_RGB,
+    HOLM_ENCODING_TERRARIUM
+} holm_encoding;
+
+/* Each field is the tool's option of the same name. One that is given is always obeyed. */
+typedef struct {
+    double spacing_x, spacing_z; /* metres; 0 means the file's, or 1 if it has none */
+    double width;                /* metres from the first column to the last, instead of spacing */
+    double origin_x, origin_z;
+    double height_low, height_high; /* --height-range; both 0 means none */
+    double height_scale;            /* multiplies a survey's heights; 0 means 1 */
+    int32_t columns, rows;          /* --size, of a RAW file */
+    holm_byte_order byte_order;
+    holm_encoding encoding;
+    holm_diagonal diagonal;
+    bool has_void;
+    double void_value; /* marks no data, as well as the file's own mark; NaN means nothing does */
+    bool fill_voids;
+    bool has_water;
+    double water_level;
+    const char *weights[HOLM_MAX_LAYERS]; /* splat images, up to the first NULL */
+    holm_host host;
+    holm_progress progress;
+} holm_import_def;
+
+/* What an import had to decide. */
+typedef struct {
+    uint64_t voids;        /* samples that had no data */
+    double rounding_error; /* the most that a height moved, in metres; 0 if all are exact */
+    bool default_range;    /* an image was given the default height range */
+    bool default_spacing;  /* neither the file nor the caller gave a spacing */
+    bool assumed_metres;   /* the map is in feet, and the file gives no unit for its heights */
+} holm_import_report;
+
+/* `report` may be NULL. */
+HOLM_API holm_terrain *holm_import(const char *path, const holm_import_def *def,
+                                   holm_import_report *report, holm_error *error);
+
+/* The heights of samples 0 and 65535, as the shortest numbers that import to the same scale. */
+HOLM_API void holm_height_range(const holm_settings *settings, double *low, double *high);
+
+typedef struct {
+    holm_host host; /* for the export's own memory */
+    holm_progress progress;
+} holm_export_def;
+
+typedef struct {
+    bool in_metres;      /* otherwise the format's full range stands for holm_height_range */
+    bool is_raw;         /* the file does not hold its size or byte order */
+    bool has_voids;      /* the format can mark a sample as having no data */
+    uint64_t lost_holes; /* cells that will read back as ground */
+} holm_export_report;
+
+/* Writes the heights, atomically, in the format of the path's ending: .png, .r16, .raw, .r32, .exr
+ * or .tif. `report` may be NULL. */
+HOLM_API bool holm_export(const holm_terrain *terrain, const char *path, const holm_export_def *def,
+                          holm_export_report *report, holm_error *error);
+
+#endif

@@ -1,0 +1,122 @@
+/* A survey's spacing and heights, in true metres on the ground. */
+#include "gdal_library.h"
+
+#include <string.h>
+#include <strings.h>
+
+static const double PI = 3.14159265358979323846;
+static const double WGS84_RADIUS = 6378137, WGS84_FLATTENING = 1 / 298.257223563;
+
+/* What one unit of the map's x or y is on the ground. */
+typedef struct {
+    double east, north;
+} ground_scale;
+
+static ground_scale metres_per_radian(double latitude) {
+    double eccentricity_squared = WGS84_FLATTENING * (2 - WGS84_FLATTENING);
+    double squeeze = 1 - eccentricity_squared * sin(latitude) * sin(latitude);
+    return (ground_scale){WGS84_RADIUS * cos(latitude) / sqrt(squeeze),
+                          WGS84_RADIUS * (1 - eccentricity_squared) / pow(squeeze, 1.5)};
+}
+
+static ground_scale angular_scale(double centre_y, double radians_per_unit) {
+    ground_scale scale = metres_per_radian(centre_y * radians_per_unit);
+    return (ground_scale){scale.east * radians_per_unit, scale.north * radians_per_unit};
+}
+
+static ground_scale web_mercator_scale(double centre_y) {
+    double latitude = atan(sinh(centre_y / WGS84_RADIUS));
+    ground_scale scale = metres_per_radian(latitude);
+    return (ground_scale){scale.east / WGS84_RADIUS, scale.north * cos(latitude) / WGS84_RADIUS};
+}
+
+static bool is_web_mercator(const holm_gdal *gdal, OGRSpatialReferenceH system) {
+    const char *method = gdal->OSRGetAttrValue(system, "PROJECTION", 0);
+    const char *extension = gdal->OSRGetAttrValue(system, "EXTENSION", 1);
+    return method && (strstr(method, "Auxiliary_Sphere") || strstr(method, "Pseudo_Mercator") ||
+                      (strstr(method, "Mercator_1SP") && extension && strstr(extension, "+b=6378137")));
+}
+
+static void set_spacing(holm_raster *raster, const double transform[6], ground_scale scale) {
+    raster->spacing_x = hypot(transform[1] * scale.east, transform[4] * scale.north);
+    raster->spacing_z = hypot(transform[2] * scale.east, transform[5] * scale.north);
+}
+
+static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system, const double transform[6],
+                         holm_raster *raster, holm_error *error) {
+    const double largest_in_degrees = 0.02; /* about 2 km, or 2 cm if it is metres */
+    double half_columns = raster->columns / 2.0, half_rows = raster->rows / 2.0;
+    double centre_x = transform[0] + transform[1] * half_columns + transform[2] * half_rows;
+    double centre_y = transform[3] + transform[4] * half_columns + transform[5] * half_rows;
+    if (!system) {
+        set_spacing(raster, transform, (ground_scale){1, 1});
+        double size = raster->spacing_x;
+        if (size > largest_in_degrees || fabs(centre_x) > 360 || fabs(centre_y) > 90)
+            return true;
+        set_spacing(raster, transform, angular_scale(centre_y, PI / 180));
+        return FAIL(error, HOLM_ERROR_AMBIGUOUS,
+                    "the cell size %g looks like degrees, and there is no projection to say so; if "
+                    "it is, give --spacing %.4f,%.4f, or else --spacing %g",
+                    size, raster->spacing_x, raster->spacing_z, size);
+    }
+    if (gdal->OSRIsGeographic(system)) {
+        set_spacing(raster, transform, angular_scale(centre_y, gdal->OSRGetAngularUnits(system, NULL)));
+    } else if (is_web_mercator(gdal, system)) {
+        set_spacing(raster, transform, web_mercator_scale(centre_y));
+    } else {
+        double metres = gdal->OSRGetLinearUnits(system, NULL);
+        set_spacing(raster, transform, (ground_scale){metres, metres});
+    }
+    return true;
+}
+
+/* 0 if the name is not one of a length. */
+static double metres_in_unit(const char *name) {
+    static const struct {
+        const char *start;
+        double metres;
+    } units[] = {{"us", 1200.0 / 3937}, {"foot_us", 1200.0 / 3937}, {"ftus", 1200.0 / 3937},
+                 {"ft", 0.3048},        {"foot", 0.3048},           {"feet", 0.3048},
+                 {"international f", 0.3048},
+                 {"mm", 0.001},         {"millimet", 0.001},        {"cm", 0.01},
+                 {"centimet", 0.01},    {"dm", 0.1},                {"decimet", 0.1},
+                 {"km", 1000},          {"kilomet", 1000},          {"m", 1}};
+    for (size_t i = 0; name && i < COUNT_OF(units); i++) {
+        if (!strncasecmp(name, units[i].start, strlen(units[i].start)))
+            return units[i].metres;
+    }
+    return 0;
+}
+
+static double read_number(const holm_gdal *gdal, GDALDatasetH dataset, const char *key) {
+    const char *text = gdal->GDALGetMetadataItem(dataset, key, NULL);
+    return text ? gdal->CPLStrtod(text, NULL) : 0;
+}
+
+static void read_height_scale(const holm_gdal *gdal, GDALDatasetH dataset,
+                              OGRSpatialReferenceH system, holm_raster *raster) {
+    GDALRasterBandH band = gdal->GDALGetRasterBand(dataset, 1);
+    double unit = metres_in_unit(gdal->GDALGetRasterUnitType(band));
+    if (unit == 0 && system && gdal->OSRIsCompound(system))
+        unit = gdal->OSRGetTargetLinearUnits(system, "VERT_CS", NULL);
+    raster->assumed_metres = unit == 0 && system && gdal->OSRGetLinearUnits(system, NULL) != 1;
+    raster->scale = gdal->GDALGetRasterScale(band, NULL) * (unit == 0 ? 1 : unit);
+    raster->offset = gdal->GDALGetRasterOffset(band, NULL) * (unit == 0 ? 1 : unit);
+    raster->has_units |= unit != 0 || raster->scale != 1 || raster->offset != 0;
+    raster->height_step = read_number(gdal, dataset, HEIGHT_STEP_KEY);
+    raster->height_offset = read_number(gdal, dataset, HEIGHT_OFFSET_KEY);
+}
+
+bool holm_read_georeference(const holm_gdal *gdal, GDALDatasetH dataset, const holm_import_def *def,
+                            holm_raster *raster, bool *flipped, holm_error *error) {
+    double transform[6];
+    OGRSpatialReferenceH system = gdal->GDALGetSpatialRef(dataset);
+    bool placed = gdal->GDALGetGeoTransform(dataset, transform) == CE_None;
+    raster->has_units = placed;
+    read_height_scale(gdal, dataset, system, raster);
+    /* Read in its own order, a file that runs from south to north would come out mirrored. */
+    *flipped = placed && transform[1] * transform[5] > transform[2] * transform[4];
+    bool spacing_given = def->spacing_x != 0 || def->width != 0;
+    return !placed || read_spacing(gdal, system, transform, raster, spacing_given ? NULL : error) ||
+           spacing_given;
+}
