@@ -1,0 +1,79 @@
+// What the parts of the benchmark share.
+#ifndef HOLM_BENCH_H
+#define HOLM_BENCH_H
+
+#include <holm/holm.h>
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+using Terrain = std::unique_ptr<holm_terrain, decltype(&holm_destroy)>;
+using Bytes = std::vector<uint8_t>;
+
+// One heightmap, with the main diagonal and its origin at (0, 0).
+struct Scene {
+    std::string name;
+    Terrain terrain{nullptr, holm_destroy};
+    holm_info info{};
+    int columns = 0, rows = 0;
+    std::vector<uint16_t> samples;
+
+    holm_point vertex(int column, int row) const;
+};
+
+Scene generated_scene(int size, const holm_host &host);
+Scene imported_scene(const std::string &path, const holm_host &host);
+[[noreturn]] void give_up(const std::string &reason);
+
+// A query library. Each call answers a whole list in its own loop, so that nothing but the library
+// is timed. A miss is NaN.
+class Contender {
+public:
+    virtual ~Contender() = default;
+    virtual void heights(std::vector<holm_point> &points) = 0;
+    virtual void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) = 0;
+    virtual void blocked(const std::vector<holm_ray> &rays, std::vector<holm_answer> &answers) = 0;
+    virtual size_t memory() const = 0;
+};
+
+using ContenderPtr = std::unique_ptr<Contender>;
+ContenderPtr make_holm(const Scene &scene, const holm_host &host, bool batched);
+ContenderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples);
+ContenderPtr make_jolt(const Scene &scene, unsigned block_size);
+ContenderPtr make_embree(const Scene &scene, bool as_grid);
+
+// A lossless image codec, on one thread. Values are below 2^bits.
+struct Image {
+    int columns, rows, bits;
+    std::vector<uint16_t> values;
+};
+
+struct Codec {
+    std::string name;
+    std::function<Bytes(const Image &)> encode;
+    std::function<void(const Bytes &, Image &)> decode; // the size and depth are set
+};
+
+std::vector<Codec> peer_codecs(); // libpng first, JPEG XL last
+
+void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_sizes(const std::vector<std::string> &paths);
+
+// Seconds. Timings move from run to run, so contenders take turns and each keeps its best.
+struct BestTime {
+    double seconds = 1e30;
+
+    template <typename Work> void time(Work &&work) {
+        auto start = std::chrono::steady_clock::now();
+        work();
+        std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+        seconds = std::min(seconds, taken.count());
+    }
+};
+
+#endif

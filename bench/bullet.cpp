@@ -1,0 +1,84 @@
+// Bullet's height field, with its ray accelerator, called directly rather than through a world.
+#include "bench.h"
+
+#include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
+#include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
+
+#include <cmath>
+
+namespace {
+
+struct NearestHit : btTriangleRaycastCallback {
+    NearestHit(const btVector3 &from, const btVector3 &to)
+        : btTriangleRaycastCallback(from, to) {}
+
+    btScalar reportHit(const btVector3 &, btScalar fraction, int, int) override {
+        hit = true;
+        return fraction;
+    }
+    bool hit = false;
+};
+
+class Bullet : public Contender {
+public:
+    Bullet(const Scene &scene, const std::vector<uint16_t> &samples)
+        : info(scene.info), data(samples.size()) {
+        const holm_settings &settings = info.settings;
+        for (size_t i = 0; i < samples.size(); i++)
+            data[i] = short(samples[i] - HOLM_ZERO_SAMPLE);
+        const bool main_diagonal = true;
+        shape = std::make_unique<btHeightfieldTerrainShape>(
+            scene.columns, scene.rows, data.data(), btScalar(settings.height_step),
+            btScalar(info.height_min - settings.height_offset),
+            btScalar(info.height_max - settings.height_offset), 1, main_diagonal);
+        shape->setLocalScaling({btScalar(settings.spacing_x), 1, btScalar(settings.spacing_z)});
+        shape->buildAccelerator(CHUNK);
+        centre = {(scene.columns - 1) * settings.spacing_x / 2, (info.height_min + info.height_max) / 2,
+                  (scene.rows - 1) * settings.spacing_z / 2};
+    }
+
+    void heights(std::vector<holm_point> &points) override {
+        double top = info.height_max + 1, bottom = info.height_min - 1;
+        for (holm_point &point : points)
+            point.y = top + (bottom - top) * fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
+    }
+
+    void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {
+        for (size_t i = 0; i < rays.size(); i++)
+            fractions[i] = fraction_of(rays[i]);
+    }
+
+    // Bullet has no way to stop at the first hit.
+    void blocked(const std::vector<holm_ray> &rays, std::vector<holm_answer> &answers) override {
+        for (size_t i = 0; i < rays.size(); i++)
+            answers[i] = std::isnan(fraction_of(rays[i])) ? HOLM_MISS : HOLM_HIT;
+    }
+
+    size_t memory() const override {
+        return data.size() * sizeof(short) + data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
+    }
+
+private:
+    static constexpr int CHUNK = 16;
+
+    btVector3 local(holm_point point) const {
+        return {btScalar(point.x - centre.x), btScalar(point.y - centre.y), btScalar(point.z - centre.z)};
+    }
+
+    double fraction_of(const holm_ray &ray) const {
+        NearestHit nearest(local(ray.from), local(ray.to));
+        shape->performRaycast(&nearest, nearest.m_from, nearest.m_to);
+        return nearest.hit ? nearest.m_hitFraction : NAN;
+    }
+
+    holm_info info;
+    std::vector<short> data;
+    std::unique_ptr<btHeightfieldTerrainShape> shape;
+    holm_point centre{};
+};
+
+} // namespace
+
+ContenderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples) {
+    return std::make_unique<Bullet>(scene, samples);
+}
