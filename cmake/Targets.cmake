@@ -8,10 +8,11 @@ function(holm_set_options target)
         target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise)
         target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
     else()
-        # -fno-fast-math undoes a parent project's flag, and resets the two after it.
+        # -fno-fast-math undoes a parent project's flag, and resets those after it. The last two let
+        # loops with a square root or a comparison vectorise, and change no result.
         target_compile_options(${target} PRIVATE
             -Wall -Wextra -Wconversion -Wshadow -Wpedantic $<$<BOOL:${HOLM_WERROR}>:-Werror>
-            -fno-fast-math -ffp-contract=off -fno-math-errno)
+            -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
     endif()
 endfunction()
 

@@ -2,7 +2,7 @@
 set(kernels
     base/hash.c
     terrain/pyramid_build.c
-    query/point.c query/ray.c
+    query/height.c query/surface.c query/ray.c query/ray_batch.c
     pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c
     generate/island.c)
 
@@ -11,7 +11,7 @@ holm_add_objects(holm_objects ${kernels}
     terrain/build.c terrain/coordinates.c terrain/create.c terrain/holes.c terrain/patch.c
     terrain/pyramid.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
     terrain/terrain.c terrain/weights.c
-    query/dispatch.c query/segment.c
+    query/child_order.c query/dispatch.c query/segment.c
     pack/header.c pack/histogram.c pack/patch_codec.c
     generate/generate.c
     world/describe.c world/open.c world/paths.c world/save.c)

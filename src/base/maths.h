@@ -33,11 +33,12 @@ HOT_INLINE int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }
 
-HOT_INLINE int count_bits(uint32_t bits) {
-    int count = 0;
-    for (; bits; bits &= bits - 1)
-        count++;
-    return count;
+/* Of sixteen. Baseline x86-64 has no instruction for this. */
+HOT_INLINE int count_bits(unsigned bits) {
+    bits -= bits >> 1 & 0x5555;
+    bits = (bits & 0x3333) + (bits >> 2 & 0x3333);
+    bits = (bits + (bits >> 4)) & 0x0f0f;
+    return (int)((bits + (bits >> 8)) & 0x1f);
 }
 
 static inline uint64_t common_divisor(uint64_t a, uint64_t b) {

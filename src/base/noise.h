@@ -6,12 +6,6 @@
 
 enum { NOISE_PRIME_X = 0x27d4eb2f, NOISE_PRIME_Z = 0x165667b1, NOISE_MIXER = 0x2c1b3c6d };
 
-HOT_INLINE vi floor_to_int(vf value) {
-    vi truncated = vf_truncate(value);
-    vi not_above = vf_at_most(vf_from_int(truncated), value);
-    return vi_sub(vi_sub(truncated, not_above), vi_set(1));
-}
-
 /* 6t⁵ − 15t⁴ + 10t³: with no step in curvature, the lattice does not show in the shading. */
 HOT_INLINE vf smootherstep(vf t) {
     vf inner = vf_add(vf_mul(vf_scale_add(t, 6, -15), t), vf_set(10));

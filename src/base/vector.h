@@ -71,12 +71,14 @@ HOT_INLINE vf vf_clamp(vf value, float low, float high) {
 HOT_INLINE vf vf_scale_add(vf value, float scale, float offset) {
     return vf_add(vf_mul(value, vf_set(scale)), vf_set(offset));
 }
+HOT_INLINE vi floor_to_int(vf value) {
+    vi truncated = vf_truncate(value);
+    vi not_above = vf_at_most(vf_from_int(truncated), value);
+    return vi_sub(vi_sub(truncated, not_above), vi_set(1));
+}
 HOT_INLINE vi vi_lane_numbers(void) {
     static const int32_t numbers[LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
     return vi_load(numbers);
-}
-HOT_INLINE vi vi_load_u16(const uint16_t *from) {
-    return vi_load_u16_halves(from, from + LANES / 2);
 }
 HOT_INLINE vi vi_clamp(vi value, vi low, vi high) {
     return vi_min(vi_max(value, low), high);

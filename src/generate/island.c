@@ -57,7 +57,7 @@ static vf island_height(const holm_island *island, position at) {
 
     vf coast = vf_mul(layered_noise(scaled(at, 1.9f), 3, &seed), vf_set(0.3f));
     vf inland = vf_clamp(vf_add(vf_scale_add(radius_squared, -0.85f, 0.95f), coast), 0, 1);
-    vf uplift = vf_scale_add(vf_mul(vf_mul(inland, inland), inland), 0.86f, 0.05f);
+    vf uplift = vf_scale_add(vf_mul(vf_mul(inland, inland), inland), 1.0f, 0.06f);
     vf mountains = vf_mul(ridges(scaled(at, 2.2f), island->ridge_octaves, &seed), uplift);
     return vf_add(vf_scale_add(inland, 0.14f, -0.125f), mountains);
 }

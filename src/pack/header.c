@@ -18,8 +18,7 @@ enum {
     LAYER_SIZE = 4,    /* and its name */
     SECTION_SIZE = 17, /* and its name */
     ENTRY_SIZE = 36,
-    LARGEST_BODY = 4 << 20,
-    ENTRY_HAS_HOLES = 1
+    LARGEST_BODY = 4 << 20
 };
 
 void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
@@ -93,7 +92,7 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
         put_uint(&body, summary->span.low, 2);
         put_uint(&body, summary->span.high, 2);
         put_uint(&body, summary->layers, 2);
-        put_uint(&body, summary->has_holes ? ENTRY_HAS_HOLES : 0, 2);
+        put_uint(&body, summary->hole_squares, 2);
         put_uint(&body, summary->hash, 8);
         put_uint(&body, extents[i].checksum, 8);
         file_size += extents[i].size;
@@ -188,11 +187,10 @@ static bool take_entry(byte_reader *in, int layer_count, holm_patch *patch, holm
     summary->span.low = (uint16_t)take_uint(in, 2);
     summary->span.high = (uint16_t)take_uint(in, 2);
     summary->layers = (uint16_t)take_uint(in, 2);
-    uint64_t flags = take_uint(in, 2);
-    summary->has_holes = flags & ENTRY_HAS_HOLES;
+    summary->hole_squares = (uint16_t)take_uint(in, 2);
     summary->hash = take_uint(in, 8);
     extent->checksum = take_uint(in, 8);
-    return key == patch_key(patch) && flags <= ENTRY_HAS_HOLES && summary->layers &&
+    return key == patch_key(patch) && summary->layers &&
            !(summary->layers >> layer_count) && extent->size &&
            extent->size <= holm_patch_size_bound(patch);
 }

@@ -1,6 +1,7 @@
 #include "pack/patch_codec.h"
 
 #include "pack/bits.h"
+#include "terrain/holes.h"
 #include "terrain/weights.h"
 
 static holm_rect own_samples(const holm_patch *patch) {
@@ -15,14 +16,15 @@ static void size_plane(holm_plane *plane, holm_rect rect) {
 /* Holes are the gaps between the cells that differ from the cell above, row after row. A last gap
  * runs to the end of the patch. */
 static void encode_holes(const holm_patch *patch, byte_writer *out) {
+    holm_hole_map map;
+    holm_spread_holes(patch, &map);
     bit_writer bits = {.out = out};
     int next = 0;
     for (int row = 0; row < patch->cells.rows; row++) {
-        const uint8_t *bytes = patch->holes + (ptrdiff_t)row * HOLE_ROW_BYTES;
-        for (int i = 0; i < HOLE_ROW_BYTES; i++) {
-            unsigned changed = bytes[i] ^ (row ? bytes[i - HOLE_ROW_BYTES] : 0u);
+        for (int word = 0; word < (int)COUNT_OF(map.rows[0]); word++) {
+            uint64_t changed = map.rows[row][word] ^ (row ? map.rows[row - 1][word] : 0);
             for (; changed; changed &= changed - 1) {
-                int cell = row * patch->cells.columns + i * 8 + lowest_bit(changed);
+                int cell = row * patch->cells.columns + word * HOLE_SQUARE + lowest_bit(changed);
                 put_number(&bits, (uint32_t)(cell - next));
                 next = cell + 1;
             }
@@ -33,16 +35,18 @@ static void encode_holes(const holm_patch *patch, byte_writer *out) {
 }
 
 static bool decode_holes(holm_patch *patch, byte_reader *in) {
-    size_t size = holm_patch_holes_size(patch);
-    memset(patch->holes, 0, size);
+    holm_hole_map map = {{{0}}};
     bit_reader bits = {.in = in};
-    int columns = patch->cells.columns, cells = (int)area_of(patch->cells), changes = 0;
+    int columns = patch->cells.columns, cells = (int)area_of(patch->cells);
     int cell = (int)take_number(&bits);
-    for (; cell < cells && !in->failed; cell += 1 + (int)take_number(&bits), changes++)
-        set_hole(patch, cell % columns, cell / columns, true);
-    for (size_t i = HOLE_ROW_BYTES; i < size; i++)
-        patch->holes[i] ^= patch->holes[i - HOLE_ROW_BYTES];
-    return cell == cells && changes > 0;
+    for (; cell < cells && !in->failed; cell += 1 + (int)take_number(&bits))
+        put_hole(&map, cell % columns, cell / columns, true);
+    for (int row = 1; row < patch->cells.rows; row++) {
+        for (size_t word = 0; word < COUNT_OF(map.rows[0]); word++)
+            map.rows[row][word] ^= map.rows[row - 1][word];
+    }
+    holm_gather_holes(patch, &map);
+    return cell == cells && holm_find_hole_squares(&map) == patch->summary.hole_squares;
 }
 
 static void encode_weights(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
@@ -97,7 +101,7 @@ static bool decode_weights(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *
 size_t holm_patch_size_bound(const holm_patch *patch) {
     enum { LAST_GAP_SIZE = 6 };
     size_t cells = area_of(patch->cells);
-    size_t holes = patch->summary.has_holes ? cells / 4 + LAST_GAP_SIZE : 0;
+    size_t holes = patch->summary.hole_squares ? cells / 4 + LAST_GAP_SIZE : 0;
     size_t weight_planes = (size_t)count_bits(patch->summary.layers) - 1;
     return plane_size_bound(area_of(own_samples(patch)), 2) + holes +
            weight_planes * plane_size_bound(cells, 1);

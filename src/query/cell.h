@@ -3,46 +3,31 @@
 #define HOLM_CELL_H
 
 #include "holm/query.h"
+#include "terrain/holes.h"
 #include "terrain/terrain.h"
 
 /* With (x, z) running from 0 to 1 across the cell, and heights in steps:
  *
- *     height = corner + rise_x·x + rise_z·z + twist·max(fold(x, z), 0)
+ *     height = corner + rise_x·x + rise_z·z + twist·bend(x, z)
  *
- * where fold is 0 on the diagonal. So one triangle lies on the plane, and the other bends off it. */
+ * where bend is linear on each triangle, 1 at corner (1, 1) and 0 at the other three. */
 typedef struct {
     double corner, rise_x, rise_z, twist;
-    double fold_x, fold_at_corner; /* fold = fold_x·x + z + fold_at_corner */
+    int main_diagonal; /* 1 or 0; a bool would keep loops over cells from vectorising */
 } cell_surface;
 
-HOT_INLINE bool has_main_diagonal(const holm_terrain *terrain, int column, int row) {
-    int diagonal = (int)terrain->settings.diagonal;
-    return ((diagonal | (diagonal >> 1 & (column + row))) & 1) == 0;
+HOT_INLINE int has_main_diagonal(holm_diagonal diagonal, int column, int row) {
+    return ~((int)diagonal | ((int)diagonal >> 1 & (column + row))) & 1;
 }
 
-HOT_INLINE cell_surface make_cell(const uint16_t *corners, bool main_diagonal) {
-    int h00 = corners[0], h10 = corners[1];
-    int h01 = corners[STRIP_PITCH], h11 = corners[STRIP_PITCH + 1];
-    int twist = h00 - h10 - h01 + h11, is_main = main_diagonal;
-    /* Arithmetic in place of a branch, which an alternating diagonal would mispredict. */
-    int main_twist = twist & -is_main;
-    return (cell_surface){.corner = h00,
-                          .rise_x = h10 - h00,
-                          .rise_z = h01 - h00 + main_twist,
-                          .twist = twist - 2 * main_twist,
-                          .fold_x = 1 - 2 * is_main,
-                          .fold_at_corner = is_main - 1};
-}
-
-HOT_INLINE double cell_fold(const cell_surface *cell, double x, double z) {
-    return cell->fold_x * x + (z + cell->fold_at_corner);
+HOT_INLINE cell_surface make_cell(int h00, int h10, int h01, int h11, int main_diagonal) {
+    return (cell_surface){h00, h10 - h00, h01 - h00, (h11 - h01) - (h10 - h00), main_diagonal};
 }
 
 /* Outside 0 to 1, the triangles' planes go on. */
 HOT_INLINE double cell_height(const cell_surface *cell, double x, double z) {
-    double fold = cell_fold(cell, x, z);
-    double bend = cell->twist * 0.5 * (fold + fabs(fold));
-    return (cell->corner + cell->rise_x * x) + (cell->rise_z * z + bend);
+    double bend = cell->main_diagonal ? min_double(x, z) : max_double(x + z, 1) - 1;
+    return (cell->corner + cell->rise_x * x) + (cell->rise_z * z + cell->twist * bend);
 }
 
 /* Rise over run in metres, along x and along z. */
@@ -52,9 +37,11 @@ typedef struct {
 
 HOT_INLINE gradient cell_gradient(const holm_grid *grid, const cell_surface *cell, double x,
                                   double z) {
-    double bend = cell->twist * (cell_fold(cell, x, z) > 0);
-    return (gradient){(cell->rise_x + bend * cell->fold_x) * grid->height_step * grid->x.per_metre,
-                      (cell->rise_z + bend) * grid->height_step * grid->z.per_metre};
+    int bends_along_x = cell->main_diagonal ? x < z : x + z > 1;
+    int bends_along_z = bends_along_x ^ cell->main_diagonal;
+    return (gradient){
+        (cell->rise_x + cell->twist * bends_along_x) * (grid->height_step * grid->x.per_metre),
+        (cell->rise_z + cell->twist * bends_along_z) * (grid->height_step * grid->z.per_metre)};
 }
 
 HOT_INLINE holm_point normal_of(gradient rise) {
@@ -83,12 +70,19 @@ HOT_INLINE const uint16_t *spot_corners(const spot *at) {
     return cell_corner(at->patch, within_patch(at->column), within_patch(at->row));
 }
 
+HOT_INLINE void prefetch_cell(const uint16_t *corners) {
+    prefetch(corners);
+    prefetch(corners + STRIP_PITCH + 1);
+}
+
 HOT_INLINE bool spot_is_hole(const spot *at) {
     return is_hole(at->patch, within_patch(at->column), within_patch(at->row));
 }
 
 HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at) {
-    return make_cell(spot_corners(at), has_main_diagonal(terrain, at->column, at->row));
+    const uint16_t *near = spot_corners(at), *far = near + STRIP_PITCH;
+    return make_cell(near[0], near[1], far[0], far[1],
+                     has_main_diagonal(terrain->settings.diagonal, at->column, at->row));
 }
 
 /* In steps. The patch is loaded. */

@@ -1,162 +1,167 @@
-/* Kernel: rays and lines of sight, singly and in batches. Both take the same steps. */
+/* Kernel: one ray or line of sight.
+ *
+ * One ray is a chain of steps that each wait for the last. So the walk down the pyramid opens
+ * several nodes of a level together, in order along the ray, before it goes on to their children:
+ * their arithmetic and their cache misses overlap. */
 #include "query/kernels.h"
 #include "query/sight.h"
-#include "query/walk.h"
 
-#include <string.h>
-
-typedef enum { WANT_NEAREST, WANT_ANY } ray_goal;
+/* A line of sight that gets this far is probably clear, so it will have to open them all. */
+enum { GROUP_FOR_NEAREST = 4, GROUP_FOR_ANY = 16 };
 
 typedef struct {
-    ray_walk walk;
-    segment ray;
-    meeting earliest;
-    bool has_met;
-    size_t index; /* in a batch */
-} ray_search;
+    const holm_terrain *terrain;
+    ray_goal goal;
+    int group; /* 1 if a patch may not be loaded, since that ends the search */
+    ray_search search;
+} walker;
 
-HOT_INLINE walk_stage start_search(const holm_terrain *terrain, const holm_ray *ray, ray_goal goal,
-                                   ray_search *search) {
-    search->has_met = search->walk.reached_unloaded = false;
-    if (!make_segment(&terrain->grid, ray, &search->ray))
-        return AT_END;
-    walk_stage stage = start_walk(terrain, &search->ray, &search->walk);
-    if (goal == WANT_ANY && stage != AT_END && is_worth_probing(terrain, &search->walk)) {
-        unsigned seen = probe_spans(terrain, &search->ray, &search->walk);
-        if (seen == SEEN_BELOW) {
-            holm_point p = segment_point(&search->ray, search->walk.inside.enter);
-            spot at = spot_at(terrain, p.x, p.z);
-            seen |= p.y > spot_height(terrain, &at) + 1;
-        }
-        if (seen == SEEN_BOTH) {
-            search->has_met = true;
-            return AT_END;
-        }
+/* A node, and its children that the ray may touch. A list ends with one that has none. */
+typedef struct {
+    int column, row;
+    unsigned children;
+} opened_node;
+
+typedef struct {
+    const opened_node *parent;
+    unsigned children; /* still to come; 0 at the end of the list */
+} child_cursor;
+
+HOT_INLINE node next_child(const walker *walk, int parent_level, child_cursor *cursor) {
+    node parent = {parent_level, cursor->parent->column, cursor->parent->row};
+    node child = child_node(&walk->search.box, parent_level, parent, lowest_bit(cursor->children));
+    unsigned rest = cursor->children & (cursor->children - 1), finished = rest == 0;
+    cursor->parent += finished;
+    cursor->children = rest | (cursor->parent->children & (0 - finished));
+    return child;
+}
+
+/* Every visit says whether the search is over. */
+HOT_INLINE bool visit_cell(walker *walk, node cell) {
+    crossing way;
+    return touches_cell(walk->terrain, &walk->search, cell, &way) &&
+           take_meeting(walk->terrain, walk->goal, &walk->search, cell, &way);
+}
+
+static bool visit_cells(walker *walk, const opened_node *leaves) {
+    child_cursor cursor = {leaves, leaves->children};
+    while (cursor.children) {
+        if (visit_cell(walk, next_child(walk, CELL_LEVEL, &cursor)))
+            return true;
     }
-    return stage;
+    return false;
 }
 
-/* Cells come in order along the ray, so the first meeting is the earliest unless it is on a border
- * that the ray shares with another cell. */
-HOT_INLINE walk_stage step_cell(const holm_terrain *terrain, ray_goal goal, ray_search *search) {
-    ray_walk *walk = &search->walk;
-    int column = walk->column, row = walk->row;
-    meeting met;
-    bool solid = column < terrain->grid.x.cells && row < terrain->grid.z.cells &&
-                 !is_hole(walk->patch, within_patch(column), within_patch(row));
-    if (solid && meet_cell(terrain, &search->ray, walk->patch, column, row, &met) &&
-        (!search->has_met || is_earlier(&met, &search->earliest))) {
-        search->earliest = met;
-        search->has_met = true;
-        if (!met.ambiguous || (goal == WANT_ANY && !terrain->totals.not_loaded))
-            return AT_END;
-        end_walk_at(walk, met.t);
+HOT_INLINE unsigned open_node(walker *walk, node at) {
+    const box_ray *box = &walk->search.box;
+    if (at.level >= REGION_LEVEL)
+        return touch_block(box, at, region_block(walk->terrain, at));
+    const holm_patch *patch = node_patch(walk->terrain, at);
+    if (at.level == CELL_LEVEL)
+        return touch_leaf(box, at, node_samples(patch, at));
+    if (at.level == PATCH_LEVELS && !patch->samples) {
+        walk->search.answer = HOLM_NOT_LOADED;
+        return 0;
     }
-    return advance(terrain, walk);
+    /* A ray that gets this far probably hits, so fetch the samples along with their spans. */
+    enum { SIDE = BLOCK_SIDE * BLOCK_SIDE };
+    if (at.level == LEAF_LEVEL && walk->goal == WANT_NEAREST && patch->cells.rows >= within_patch(at.row) + SIDE)
+        prefetch_rows(node_samples(patch, at), SIDE + 1);
+    return touch_block(box, at, patch_block(patch, at));
 }
 
-HOT_INLINE holm_answer answer_of(const ray_search *search) {
-    if (search->walk.reached_unloaded)
-        return HOLM_NOT_LOADED;
-    return search->has_met ? HOLM_HIT : HOLM_MISS;
+static bool visit_leaves(walker *walk, const opened_node *parents);
+static bool visit_leaf_blocks(walker *walk, const opened_node *parents);
+static bool visit_blocks(walker *walk, int parent_level, const opened_node *parents);
+
+/* The two lowest levels get most of the steps, so each has its own copy of the loop. */
+HOT_INLINE bool visit_children(walker *walk, int parent_level, const opened_node *parents) {
+    if (parent_level == CELL_LEVEL)
+        return visit_cells(walk, parents);
+    if (parent_level == LEAF_LEVEL)
+        return visit_leaves(walk, parents);
+    return parent_level == LEAF_LEVEL + 1 ? visit_leaf_blocks(walk, parents)
+                                          : visit_blocks(walk, parent_level, parents);
 }
 
-HOT_INLINE holm_answer write_hit(const holm_terrain *terrain, const ray_search *search,
-                                 holm_hit *hit) {
-    holm_answer answer = answer_of(search);
-    if (answer == HOLM_HIT)
-        describe_hit(terrain, &search->ray, &search->earliest, hit);
-    else
-        *hit = (holm_hit){.answer = answer, .fraction = 1};
-    return answer;
+HOT_INLINE bool open_in_groups(walker *walk, int parent_level, const opened_node *parents) {
+    child_cursor cursor = {parents, parents->children};
+    do {
+        opened_node opened[GROUP_FOR_ANY + 1], *end = opened;
+        int room = walk->group;
+        do {
+            node at = next_child(walk, parent_level, &cursor);
+            unsigned children = open_node(walk, at);
+            *end = (opened_node){at.column, at.row, children};
+            end += children != 0;
+        } while (cursor.children && --room);
+        end->children = 0;
+        if (end > opened ? visit_children(walk, parent_level - 1, opened) : walk->search.answer == HOLM_NOT_LOADED)
+            return true;
+    } while (cursor.children);
+    return false;
 }
 
-HOT_INLINE void search_alone(const holm_terrain *terrain, const holm_ray *ray, ray_goal goal,
-                             ray_search *search) {
-    walk_stage stage = start_search(terrain, ray, goal, search);
-    while (stage != AT_END) {
-        if (stage == AT_BLOCK)
-            stage = step_block(terrain, &search->walk);
-        else if (stage == AT_LEAF)
-            stage = step_leaf(terrain, &search->walk);
-        else
-            stage = step_cell(terrain, goal, search);
+static bool visit_leaves(walker *walk, const opened_node *parents) {
+    return open_in_groups(walk, LEAF_LEVEL, parents);
+}
+
+static bool visit_leaf_blocks(walker *walk, const opened_node *parents) {
+    return open_in_groups(walk, LEAF_LEVEL + 1, parents);
+}
+
+static bool visit_blocks(walker *walk, int parent_level, const opened_node *parents) {
+    return open_in_groups(walk, max_int(parent_level, LEAF_LEVEL + 2), parents);
+}
+
+HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray, ray_goal goal) {
+    walk->terrain = terrain;
+    walk->goal = goal;
+    walk->group = terrain->totals.not_loaded ? 1 : goal == WANT_ANY ? GROUP_FOR_ANY : GROUP_FOR_NEAREST;
+    return start_search(terrain, ray, &walk->search);
+}
+
+HOT_INLINE void walk_from(walker *walk, node first) {
+    if (first.level < CELL_LEVEL) {
+        visit_cell(walk, first);
+        return;
     }
+    opened_node opened[2] = {{first.column, first.row, open_node(walk, first)}};
+    if (opened->children)
+        visit_children(walk, first.level, opened);
+}
+
+/* A ray that is near the ground at one end will need the finest levels there. */
+HOT_INLINE void prefetch_around(const holm_terrain *terrain, holm_point end) {
+    if (end.y > terrain->span.high || !is_over_terrain(&terrain->grid, end) || terrain->totals.not_loaded)
+        return;
+    spot at = spot_at(terrain, end.x, end.z);
+    prefetch(patch_block(at.patch, (node){LEAF_LEVEL, at.column, at.row}));
+    prefetch_rows(node_samples(at.patch, (node){CELL_LEVEL, at.column, at.row & -BLOCK_SIDE}), BLOCK_SIDE + 1);
 }
 
 holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
-    ray_search search;
-    search_alone(terrain, ray, WANT_NEAREST, &search);
-    return write_hit(terrain, &search, hit);
+    walker walk;
+    node first = start_walk(&walk, terrain, ray, WANT_NEAREST);
+    if (first.level > LEAF_LEVEL)
+        prefetch_around(terrain, walk.search.ray.from);
+    walk_from(&walk, first);
+    return write_hit(terrain, &walk.search, hit);
 }
 
 holm_answer KERNEL(holm_ray_blocked)(const holm_terrain *terrain, const holm_ray *ray) {
-    ray_search search;
-    search_alone(terrain, ray, WANT_ANY, &search);
-    return answer_of(&search);
-}
-
-/* Enough that a ray's memory has arrived by its next turn. */
-enum { RAYS_IN_FLIGHT = 64 };
-
-typedef struct {
-    int counts[AT_END + 1];
-    ray_search *searches[AT_END + 1][RAYS_IN_FLIGHT];
-} stage_queues;
-
-HOT_INLINE void enqueue(stage_queues *queues, walk_stage stage, ray_search *search) {
-    queues->searches[stage][queues->counts[stage]++] = search;
-}
-
-/* Each round takes one step for every ray, sorted by kind so that the branches are predictable. A
- * ray that ends hands its place to the next. */
-HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,
-                             ray_goal goal, holm_hit *hits, holm_answer *answers) {
-    ray_search searches[RAYS_IN_FLIGHT];
-    stage_queues both[2], *now = &both[0], *next = &both[1];
-    size_t started = 0, ended = 0;
-    memset(now->counts, 0, sizeof now->counts);
-    for (; started < count && started < RAYS_IN_FLIGHT; started++) {
-        searches[started].index = started;
-        enqueue(now, start_search(terrain, &rays[started], goal, &searches[started]), &searches[started]);
+    walker walk;
+    node first = start_walk(&walk, terrain, ray, WANT_ANY);
+    const segment *line = &walk.search.ray;
+    if (is_worth_probing(terrain, line, first)) {
+        witness start = call_witness(terrain, line->from);
+        holm_point point;
+        if (find_deep_point(terrain, line, &point)) {
+            witness deep = call_witness(terrain, point);
+            if (prove_blocked(terrain, &start, &deep))
+                return HOLM_HIT;
+        }
     }
-    while (ended < count) {
-        memset(next->counts, 0, sizeof next->counts);
-        for (int i = 0, n = now->counts[AT_BLOCK]; i < n; i++) {
-            ray_search *search = now->searches[AT_BLOCK][i];
-            enqueue(next, step_block(terrain, &search->walk), search);
-        }
-        for (int i = 0, n = now->counts[AT_LEAF]; i < n; i++) {
-            ray_search *search = now->searches[AT_LEAF][i];
-            enqueue(next, step_leaf(terrain, &search->walk), search);
-        }
-        for (int i = 0, n = now->counts[AT_CELL]; i < n; i++) {
-            ray_search *search = now->searches[AT_CELL][i];
-            enqueue(next, step_cell(terrain, goal, search), search);
-        }
-        for (int i = 0, n = now->counts[AT_END]; i < n; i++, ended++) {
-            ray_search *search = now->searches[AT_END][i];
-            if (goal == WANT_NEAREST)
-                write_hit(terrain, search, &hits[search->index]);
-            else
-                answers[search->index] = answer_of(search);
-            if (started < count) {
-                search->index = started;
-                enqueue(next, start_search(terrain, &rays[started++], goal, search), search);
-            }
-        }
-        stage_queues *spent = now;
-        now = next;
-        next = spent;
-    }
-}
-
-void KERNEL(holm_cast_rays)(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,
-                            size_t count) {
-    search_batch(terrain, rays, count, WANT_NEAREST, hits, NULL);
-}
-
-void KERNEL(holm_rays_blocked)(const holm_terrain *terrain, const holm_ray *rays,
-                               holm_answer *answers, size_t count) {
-    search_batch(terrain, rays, count, WANT_ANY, NULL, answers);
+    walk_from(&walk, first);
+    return walk.search.answer;
 }

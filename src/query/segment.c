@@ -27,8 +27,8 @@ static holm_point point_where(triple from, triple to, int axis, double value) {
 }
 
 /* The cut depends on the terrain's settings alone, not on its heights or on what is loaded. */
-bool holm_shorten_ray(const holm_grid *grid, segment *ray) {
-    triple from = to_triple(ray->world.from), to = to_triple(ray->world.to);
+bool holm_shorten_ray(const holm_grid *grid, ray_part *part) {
+    triple from = to_triple(part->ray.from), to = to_triple(part->ray.to);
     triple units = {{grid->x.spacing, grid->height_step, grid->z.spacing}};
     triple lows = {{grid->x.origin, steps_to_height(grid, 0), grid->z.origin}};
     triple highs = {{grid->x.edge, steps_to_height(grid, UINT16_MAX), grid->z.edge}};
@@ -49,9 +49,9 @@ bool holm_shorten_ray(const holm_grid *grid, segment *ray) {
     if (first == last)
         return false;
     double run = half_difference(to.at[longest], from.at[longest]);
-    ray->world = (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
-    ray->first_fraction = fabs(half_difference(first, from.at[longest]) / run);
-    ray->fraction_span = half_difference(last, first) / run;
+    part->ray = (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
+    part->first_fraction = fabs(half_difference(first, from.at[longest]) / run);
+    part->fraction_span = half_difference(last, first) / run;
     return true;
 }
 

@@ -10,24 +10,27 @@
 /* Its points are from + t·move, for t from 0 to 1. */
 typedef struct {
     holm_point from, move;
-    double per_x, per_z; /* 1 / move, and huge instead of infinite */
-    /* The caller's ray, or the part of it near the terrain. */
-    holm_ray world;
-    double first_fraction, fraction_span; /* of that part */
+    holm_point per; /* 1 / move, and huge instead of infinite */
 } segment;
+
+/* The part of a ray that is near the terrain, and where that is along the whole. */
+typedef struct {
+    holm_ray ray;
+    double first_fraction, fraction_span;
+} ray_part;
 
 /* Grid coordinates up to this size keep the rounding errors within the grid's slack. */
 #define NEAR_TERRAIN 0x1p20
 
-/* Cuts a ray with a distant end down to the part near the terrain. False if there is none. */
-bool holm_shorten_ray(const holm_grid *grid, segment *ray);
+/* Cuts a ray with a distant end down to the part near the terrain. False if there is none, or the ray is not finite. */
+bool holm_shorten_ray(const holm_grid *grid, ray_part *part);
 
 /* Whether the ray was under the surface just before t. */
 bool holm_came_from_below(const holm_terrain *terrain, const segment *ray, double t,
                           const spot *met);
 
 HOT_INLINE double finite_inverse(double value) {
-    return 1 / (value + copysign(0x1p-200, value));
+    return 1 / (value + copysign(0x1p-70, value));
 }
 
 /* False for NaN. */
@@ -36,25 +39,19 @@ HOT_INLINE bool is_near_terrain(holm_point from, holm_point to) {
            NEAR_TERRAIN;
 }
 
-/* False if the ray is not finite, or is nowhere near. */
-HOT_INLINE bool make_segment(const holm_grid *grid, const holm_ray *world, segment *ray) {
-    ray->world = *world;
-    ray->first_fraction = 0;
-    ray->fraction_span = 1;
+HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, ray_part *part,
+                             segment *ray) {
+    *part = (ray_part){*world, 0, 1};
     holm_point from = point_to_grid(grid, world->from), to = point_to_grid(grid, world->to);
     if (!is_near_terrain(from, to)) {
-        if (!holm_shorten_ray(grid, ray))
-            return false;
-        from = point_to_grid(grid, ray->world.from);
-        to = point_to_grid(grid, ray->world.to);
-        if (!is_near_terrain(from, to))
-            return false;
+        bool shortened = holm_shorten_ray(grid, part);
+        from = point_to_grid(grid, part->ray.from);
+        to = point_to_grid(grid, part->ray.to);
+        if (!shortened || !is_near_terrain(from, to))
+            from = to = (holm_point){-2, -NEAR_TERRAIN, -2}; /* a stand-in that meets nothing */
     }
-    ray->from = from;
-    ray->move = (holm_point){to.x - from.x, to.y - from.y, to.z - from.z};
-    ray->per_x = finite_inverse(ray->move.x);
-    ray->per_z = finite_inverse(ray->move.z);
-    return true;
+    holm_point move = {to.x - from.x, to.y - from.y, to.z - from.z};
+    *ray = (segment){from, move, {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)}};
 }
 
 HOT_INLINE holm_point segment_point(const segment *ray, double t) {
@@ -73,6 +70,40 @@ HOT_INLINE interval clip(interval range, double from, double per, double low, do
                       min_double(max_double(a, b), range.leave)};
 }
 
+/* A ray's way across one cell. Its height above the surface is linear from where it enters to the
+ * diagonal, and from there to where it leaves, so a hit is a change of sign between those three. */
+typedef struct {
+    double times[3];
+    double clearances[3]; /* in steps, on the side where it entered */
+    bool from_below;
+} crossing;
+
+/* Whether the ray touches the cell. Each cell is widened by the slack. Neighbours therefore share
+ * the stretch around their common edge, where they agree on the height, and no ray can pass between
+ * them. `at` need only name the cell. */
+HOT_INLINE bool cross_cell(const holm_terrain *terrain, const segment *ray, const spot *at,
+                           crossing *way) {
+    const holm_point move = ray->move;
+    double slack = terrain->grid.cell_slack;
+    double x = ray->from.x - at->column, y = ray->from.y, z = ray->from.z - at->row;
+    interval inside = clip((interval){0, 1}, x, ray->per.x, -slack, 1 + slack);
+    inside = clip(inside, z, ray->per.z, -slack, 1 + slack);
+
+    cell_surface cell = spot_surface(terrain, at);
+    double diagonal = cell.main_diagonal ? (z - x) / (move.x - move.z) : (1 - x - z) / (move.x + move.z);
+    double times[3] = {inside.enter, clamp_double(diagonal, inside.enter, inside.leave), inside.leave};
+    double above[3];
+    UNROLL
+    for (int i = 0; i < 3; i++)
+        above[i] = y + times[i] * move.y - cell_height(&cell, x + times[i] * move.x, z + times[i] * move.z);
+    double side = copysign(1, above[0]);
+    *way = (crossing){{times[0], times[1], times[2]},
+                      {fabs(above[0]), side * above[1], side * above[2]},
+                      above[0] < 0};
+    double least = min_double(way->clearances[0], min_double(way->clearances[1], way->clearances[2]));
+    return (least <= terrain->grid.step_slack) & (inside.enter <= inside.leave);
+}
+
 typedef struct {
     double t;
     double t_in_triangle; /* a point of the ray that is clearly over the triangle met */
@@ -81,45 +112,22 @@ typedef struct {
     bool ambiguous; /* on the cell's border, or a mere touch: a neighbour may meet it first */
 } meeting;
 
-/* The ray's height above the surface is linear from where it enters the cell to the diagonal, and
- * from there to where it leaves, so a hit is a change of sign between those three. Each cell is
- * widened by the slack. Neighbours therefore share the stretch around their common edge, where
- * they agree on the height, and no ray can pass between them. */
-HOT_INLINE bool meet_cell(const holm_terrain *terrain, const segment *ray, const holm_patch *patch,
-                          int column, int row, meeting *met) {
-    const holm_point move = ray->move;
-    double slack = terrain->grid.cell_slack, touch = terrain->grid.step_slack;
-    double x = ray->from.x - column, y = ray->from.y, z = ray->from.z - row;
-    interval inside = clip((interval){0, 1}, x, ray->per_x, -slack, 1 + slack);
-    inside = clip(inside, z, ray->per_z, -slack, 1 + slack);
-
-    spot at = {patch, column, row, 0, 0};
-    cell_surface cell = spot_surface(terrain, &at);
-    double folding = cell.fold_x * move.x + move.z;
-    double diagonal = clamp_double(-cell_fold(&cell, x, z) / folding, inside.enter, inside.leave);
-    double times[3] = {inside.enter, diagonal, inside.leave}, above[3];
-    for (int i = 0; i < 3; i++)
-        above[i] = y + times[i] * move.y -
-                   cell_height(&cell, x + times[i] * move.x, z + times[i] * move.z);
-    double side = copysign(1, above[0]);
-    double clearance[3] = {side * above[0], side * above[1], side * above[2]};
-    double least = min_double(clearance[0], min_double(clearance[1], clearance[2]));
-    if ((least > touch) | (inside.enter > inside.leave))
-        return false;
-
-    int piece = (clearance[0] > touch) & (clearance[1] > touch);
-    double before = clearance[piece], after = clearance[piece + 1];
-    double share = before > touch ? min_double(before / (before - after), 1) : 0;
-    double t = times[piece] + share * (times[piece + 1] - times[piece]);
-    at.x = x + t * move.x;
-    at.z = z + t * move.z;
+/* For a crossing that touches. */
+HOT_INLINE meeting find_meeting(const holm_grid *grid, const segment *ray, spot at,
+                                const crossing *way) {
+    double touch = grid->step_slack;
+    int piece = (way->clearances[0] > touch) & (way->clearances[1] > touch);
+    double before = way->clearances[piece], after = way->clearances[piece + 1];
+    double start = way->times[piece], end = way->times[piece + 1];
+    double t = before > touch ? start + (end - start) * (before / (before - min_double(after, 0))) : start;
+    at.x = ray->from.x - at.column + t * ray->move.x;
+    at.z = ray->from.z - at.row + t * ray->move.z;
     double from_centre = max_double(fabs(at.x - 0.5), fabs(at.z - 0.5));
-    *met = (meeting){.t = t,
-                     .t_in_triangle = 0.5 * (times[piece] + times[piece + 1]),
+    return (meeting){.t = t,
+                     .t_in_triangle = 0.5 * (start + end),
                      .at = at,
-                     .from_below = side < 0,
-                     .ambiguous = (from_centre > 0.5 - 2 * slack) | (before <= touch)};
-    return true;
+                     .from_below = way->from_below,
+                     .ambiguous = (from_centre > 0.5 - 2 * grid->cell_slack) | (before <= touch)};
 }
 
 /* The rule for ties is that of a height lookup: the later row, then the later column. */
@@ -129,10 +137,10 @@ HOT_INLINE bool is_earlier(const meeting *a, const meeting *b) {
     return a->at.row != b->at.row ? a->at.row > b->at.row : a->at.column > b->at.column;
 }
 
-HOT_INLINE void describe_hit(const holm_terrain *terrain, const segment *ray, const meeting *met,
+HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, const segment *ray, const meeting *met,
                              holm_hit *hit) {
     const spot *at = &met->at;
-    const holm_point from = ray->world.from, to = ray->world.to;
+    const holm_point from = part->ray.from, to = part->ray.to;
     cell_surface cell = spot_surface(terrain, at);
     double onward = met->t_in_triangle - met->t;
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x + onward * ray->move.x,
@@ -140,7 +148,7 @@ HOT_INLINE void describe_hit(const holm_terrain *terrain, const segment *ray, co
     *hit = (holm_hit){
         .answer = HOLM_HIT,
         .underside = met->ambiguous ? holm_came_from_below(terrain, ray, met->t, at) : met->from_below,
-        .fraction = min_double(ray->first_fraction + met->t * ray->fraction_span, 1),
+        .fraction = min_double(part->first_fraction + met->t * part->fraction_span, 1),
         .point = {from.x + met->t * (to.x - from.x),
                   steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
                   from.z + met->t * (to.z - from.z)},

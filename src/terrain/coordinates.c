@@ -79,6 +79,7 @@ static holm_axis make_axis(double origin, double spacing, int32_t samples) {
                       .cells = samples - 1,
                       .patches = divide_up(samples - 1, PATCH_CELLS)};
     axis.edge = axis_to_world(&axis, axis.cells);
+    axis.short_of_edge = nextafter(min_double(axis_to_grid(&axis, axis.edge), axis.cells), 0);
     return axis;
 }
 
@@ -89,13 +90,15 @@ holm_grid holm_make_grid(const holm_settings *settings) {
     double origin_in_cells = max_double(fabs(settings->origin_x) / settings->spacing_x,
                                         fabs(settings->origin_z) / settings->spacing_z);
     double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
-    return (holm_grid){.x = make_axis(settings->origin_x, settings->spacing_x, settings->columns),
+    holm_grid grid = {.x = make_axis(settings->origin_x, settings->spacing_x, settings->columns),
                        .z = make_axis(settings->origin_z, settings->spacing_z, settings->rows),
                        .height_offset = settings->height_offset,
                        .height_step = settings->height_step,
                        .steps_per_metre = 1 / settings->height_step,
                        .cell_slack = least_cell_slack + rounding * origin_in_cells,
                        .step_slack = least_step_slack + rounding * offset_in_steps};
+    grid.overshoot = 2 * grid.step_slack + 4 * grid.cell_slack * UINT16_MAX;
+    return grid;
 }
 
 holm_rect holm_intersect(holm_rect a, holm_rect b) {

@@ -13,6 +13,7 @@ typedef struct {
     double origin, spacing;
     double edge;      /* the far edge, which belongs to the terrain */
     double per_metre; /* 1 / spacing */
+    double short_of_edge; /* in cells */
     int32_t cells, patches;
 } holm_axis;
 
@@ -22,6 +23,7 @@ typedef struct {
     /* How far rounding can move a world position, in cells and in steps. A point that close to a
      * solid cell is on it. */
     double cell_slack, step_slack;
+    double overshoot; /* steps by which a cell widened by the slack can exceed its corners */
 } holm_grid;
 
 holm_grid holm_make_grid(const holm_settings *settings);
@@ -34,7 +36,11 @@ HOT_INLINE int within_patch(int cell) {
 }
 
 HOT_INLINE bool axis_contains(const holm_axis *axis, double position) {
-    return position >= axis->origin && position <= axis->edge;
+    return (position >= axis->origin) & (position <= axis->edge);
+}
+/* A quicker test, on grid coordinates, that is false on the far edge itself. */
+HOT_INLINE bool axis_surely_contains(const holm_axis *axis, double cells) {
+    return (cells >= 0) & (cells <= axis->short_of_edge);
 }
 /* A true division, so that a position on a sample gets that sample's height exactly. */
 HOT_INLINE double axis_to_grid(const holm_axis *axis, double position) {

@@ -12,19 +12,18 @@ static int strip_size(const holm_patch *patch) {
     return STRIP_PITCH * (patch->cells.rows + 1);
 }
 
-/* A ray reads whole leaves, up to three rows past the last strip. The pyramid lies there, and is
- * at least that large. */
+/* A ray reads whole leaves, up to three rows past the last strip, where the pyramid lies. */
 static size_t pyramid_offset(const holm_patch *patch) {
     return (size_t)heap_cost((size_t)(strip_count(patch) * strip_size(patch)) * sizeof(uint16_t));
 }
 
 size_t holm_patch_samples_size(const holm_patch *patch) {
     size_t blocks = holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS);
-    return pyramid_offset(patch) + (size_t)max_int((int)blocks, 4) * sizeof(holm_block);
+    return pyramid_offset(patch) + blocks * sizeof(holm_block);
 }
 
 size_t holm_patch_holes_size(const holm_patch *patch) {
-    return patch->summary.has_holes ? (size_t)patch->cells.rows * HOLE_ROW_BYTES : 0;
+    return (size_t)count_bits(patch->summary.hole_squares) * HOLE_SQUARE * sizeof *patch->holes;
 }
 
 size_t holm_patch_weights_size(const holm_patch *patch) {
@@ -120,7 +119,7 @@ static uint64_t hash_planes(const holm_patch *patch, holm_cpu cpu) {
     enum { BAND_ROWS = 32 };
     uint16_t band[BAND_ROWS * PATCH_SAMPLES];
     holm_rect all = samples_of(patch->cells);
-    uint64_t hash = patch->summary.layers;
+    uint64_t hash = (uint64_t)patch->summary.hole_squares << 16 | patch->summary.layers;
     for (int row = 0; row < all.rows; row += BAND_ROWS) {
         holm_rect part = {0, row, all.columns, min_int(BAND_ROWS, all.rows - row)};
         holm_patch_read(patch, part, band, (size_t)all.columns);

@@ -10,21 +10,21 @@
 
 /* Samples lie in strips that run down the patch, so that neighbours in both directions are close
  * in memory. A strip repeats the first column of the next, so a cell never spans two. */
-enum { STRIP_SHIFT = 5, STRIP_CELLS = 1 << STRIP_SHIFT, STRIP_PITCH = STRIP_CELLS + 1 };
+enum { STRIP_SHIFT = 4, STRIP_CELLS = 1 << STRIP_SHIFT, STRIP_PITCH = STRIP_CELLS + 1 };
 
-enum { HOLE_ROW_BYTES = PATCH_CELLS / 8 };
+enum { HOLE_SQUARE = 64 }; /* cells a side */
 
 /* All that a file's index knows of a patch. */
 typedef struct {
     uint64_t hash;
     holm_span span;  /* of the solid cells */
     uint16_t layers; /* a bit for each layer that has weight somewhere */
-    bool has_holes;
+    uint16_t hole_squares; /* a bit for each square that has a hole */
 } holm_patch_summary;
 
 typedef struct holm_patch {
     uint16_t *samples; /* NULL when the patch is not loaded; the pyramid follows them */
-    uint8_t *holes;    /* a bit for each cell; NULL if there are none */
+    uint64_t *holes;   /* see holes.h; NULL if there are none */
     int strip_size;    /* samples */
     holm_rect cells;   /* in the terrain's */
     holm_level levels[PATCH_LEVELS];
@@ -41,15 +41,6 @@ static inline uint64_t patch_key(const holm_patch *patch) {
 HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
     int strip = column >> STRIP_SHIFT, across = column & (STRIP_CELLS - 1);
     return patch->samples + (strip * patch->strip_size + row * STRIP_PITCH + across);
-}
-
-HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
-    return patch->holes && (patch->holes[row * HOLE_ROW_BYTES + (column >> 3)] >> (column & 7) & 1);
-}
-
-static inline void set_hole(holm_patch *patch, int column, int row, bool hole) {
-    uint8_t *byte = &patch->holes[row * HOLE_ROW_BYTES + (column >> 3)];
-    *byte = (uint8_t)((*byte & ~(1 << (column & 7))) | hole << (column & 7));
 }
 
 /* The sizes of its planes in bytes, going by `cells` and `summary`. 0 for one it does not need. */

@@ -26,9 +26,11 @@ typedef struct {
 
 #define EMPTY_SPAN ((holm_span){UINT16_MAX, 0})
 
+enum { LOW, HIGH };
+
 /* One cache line. Children are row by row. */
 typedef struct {
-    uint16_t low[BLOCK_CHILDREN], high[BLOCK_CHILDREN];
+    uint16_t bounds[2][BLOCK_CHILDREN]; /* LOW, then HIGH */
 } holm_block;
 
 typedef struct {
@@ -54,8 +56,8 @@ HOT_INLINE int child_over(int level, int column, int row) {
 
 HOT_INLINE void set_span(const holm_level *blocks, int level, int column, int row, holm_span span) {
     holm_block *block = block_over(blocks, level, column, row);
-    block->low[child_over(level, column, row)] = span.low;
-    block->high[child_over(level, column, row)] = span.high;
+    block->bounds[LOW][child_over(level, column, row)] = span.low;
+    block->bounds[HIGH][child_over(level, column, row)] = span.high;
 }
 
 HOT_INLINE holm_span widen_span(holm_span span, uint16_t low, uint16_t high) {
@@ -65,7 +67,7 @@ HOT_INLINE holm_span widen_span(holm_span span, uint16_t low, uint16_t high) {
 HOT_INLINE holm_span block_span(const holm_block *block) {
     holm_span span = EMPTY_SPAN;
     for (int child = 0; child < BLOCK_CHILDREN; child++)
-        span = widen_span(span, block->low[child], block->high[child]);
+        span = widen_span(span, block->bounds[LOW][child], block->bounds[HIGH][child]);
     return span;
 }
 

@@ -1,6 +1,6 @@
 /* Kernel: a patch's pyramid from its samples. */
 #include "base/vector.h"
-#include "terrain/patch.h"
+#include "terrain/holes.h"
 
 enum { LEAF_CELLS = BLOCK_SIDE, LEAF_BLOCK_CELLS = LEAF_CELLS * BLOCK_SIDE };
 
@@ -28,10 +28,10 @@ static void span_leaves(const holm_patch *patch) {
             int child = child_over(LEAF_LEVEL, column, row);
             const uint16_t *corner = cell_corner(patch, column, row);
             if (patch->cells.rows - row >= LEAF_CELLS)
-                span_leaf_row(corner, LEAF_CELLS, &block->low[child], &block->high[child]);
+                span_leaf_row(corner, LEAF_CELLS, &block->bounds[LOW][child], &block->bounds[HIGH][child]);
             else
-                span_leaf_row(corner, patch->cells.rows - row, &block->low[child],
-                              &block->high[child]);
+                span_leaf_row(corner, patch->cells.rows - row, &block->bounds[LOW][child],
+                              &block->bounds[HIGH][child]);
         }
     }
 }
@@ -52,28 +52,42 @@ static holm_span span_solid_cells(const holm_patch *patch, int first_column, int
     return span;
 }
 
-/* Leaves with a hole in them, and those past the terrain's edge, are done again cell by cell. */
-static void leave_out_gaps(const holm_patch *patch) {
-    int columns = patch->cells.columns, rows = patch->cells.rows;
-    int padded_columns = divide_up(columns, LEAF_BLOCK_CELLS) * LEAF_BLOCK_CELLS;
-    int first_column = patch->holes ? 0 : divide_up(columns, LEAF_CELLS) * LEAF_CELLS;
-    for (int row = 0; row < rows; row += LEAF_CELLS) {
-        uint8_t any_hole[HOLE_ROW_BYTES] = {0};
-        for (int line = row; patch->holes && line < min_int(row + LEAF_CELLS, rows); line++) {
-            for (int i = 0; i < HOLE_ROW_BYTES; i++)
-                any_hole[i] |= patch->holes[line * HOLE_ROW_BYTES + i];
-        }
-        for (int column = first_column; column < padded_columns; column += LEAF_CELLS) {
-            if (column >= columns || (any_hole[column >> 3] >> (column & 7) & 0xf))
+static void empty_leaves_past_edge(const holm_patch *patch) {
+    int first = divide_up(patch->cells.columns, LEAF_CELLS) * LEAF_CELLS;
+    for (int column = first; column % LEAF_BLOCK_CELLS; column += LEAF_CELLS) {
+        for (int row = 0; row < patch->cells.rows; row += LEAF_CELLS)
+            set_span(&patch->levels[0], LEAF_LEVEL, column, row, EMPTY_SPAN);
+    }
+}
+
+/* Leaves with a hole in them are done again, cell by cell. */
+static void leave_out_holes(const holm_patch *patch) {
+    const uint64_t leaf_bits = (1 << LEAF_CELLS) - 1;
+    holm_hole_map map;
+    holm_spread_holes(patch, &map);
+    for (int row = 0; row < patch->cells.rows; row += LEAF_CELLS) {
+        for (int word = 0; word < PATCH_CELLS / HOLE_SQUARE; word++) {
+            uint64_t any = 0, all = UINT64_MAX;
+            for (int line = row; line < row + LEAF_CELLS; line++) {
+                any |= map.rows[line][word];
+                all &= map.rows[line][word];
+            }
+            while (any) {
+                int bit = lowest_bit(any) & -LEAF_CELLS, column = word * HOLE_SQUARE + bit;
+                bool no_ground = (all >> bit & leaf_bits) == leaf_bits;
                 set_span(&patch->levels[0], LEAF_LEVEL, column, row,
-                         span_solid_cells(patch, column, row));
+                         no_ground ? EMPTY_SPAN : span_solid_cells(patch, column, row));
+                any &= ~(leaf_bits << bit);
+            }
         }
     }
 }
 
 holm_span KERNEL(holm_build_pyramid)(const holm_patch *patch) {
     span_leaves(patch);
-    leave_out_gaps(patch);
+    empty_leaves_past_edge(patch);
+    if (patch->holes)
+        leave_out_holes(patch);
     for (int i = 1; i < PATCH_LEVELS; i++) {
         int level = LEAF_LEVEL + i, step = 1 << child_shift(level);
         for (int row = 0; row < patch->cells.rows; row += step) {

@@ -83,7 +83,7 @@ static void add_to_totals(holm_terrain *terrain, const holm_patch *patch, int si
     uint64_t placed =
         hash_bytes(terrain->cpu, &summary->hash, sizeof summary->hash, patch_key(patch));
     totals->hash += (uint64_t)sign * placed;
-    totals->with_holes += sign * summary->has_holes;
+    totals->with_holes += sign * (summary->hole_squares != 0);
     totals->not_loaded += sign * !patch->samples;
     for (int layer = 0; layer < HOLM_MAX_LAYERS; layer++)
         totals->with_layer[layer] += sign * (summary->layers >> layer & 1);

@@ -43,6 +43,9 @@ HOT_INLINE vi vi_load(const void *from) {
 HOT_INLINE void vi_store(void *to, vi value) {
     _mm256_storeu_si256(to, value);
 }
+HOT_INLINE vi vi_load_u16(const uint16_t *from) {
+    return _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from));
+}
 /* Four values from each place. */
 HOT_INLINE vi vi_load_u16_halves(const uint16_t *low, const uint16_t *high) {
     __m128i first = _mm_loadl_epi64((const void *)low);
@@ -79,7 +82,7 @@ HOT_INLINE vi vi_deal_u16(const uint16_t **from, vi mask) {
 #define RANKS_7(sum) RANKS_6(sum), RANKS_6((sum) + UINT64_C(0x0100000000000000))
     static const uint64_t ranks[256] = {RANKS_7(0), RANKS_7(0)};
     unsigned bits = vi_mask_bits(mask);
-    vi values = _mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)*from));
+    vi values = vi_load_u16(*from);
     *from += _mm_popcnt_u32(bits);
     vi order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&ranks[bits]));
     return _mm256_permutevar8x32_epi32(values, order);

@@ -50,6 +50,9 @@ HOT_INLINE void vi_store(void *to, vi value) {
 HOT_INLINE vi vi_load_u16_halves(const uint16_t *low, const uint16_t *high) {
     return (vi){half_load_u16(low), half_load_u16(high)};
 }
+HOT_INLINE vi vi_load_u16(const uint16_t *from) {
+    return vi_load_u16_halves(from, from + LANES / 2);
+}
 HOT_INLINE unsigned vi_mask_bits(vi mask) {
     return half_mask_bits(mask.low) | half_mask_bits(mask.high) << 4;
 }

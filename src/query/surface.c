@@ -1,52 +1,7 @@
-/* Kernel: what is at a point on the map. */
-#include "query/cell.h"
+/* Kernel: everything about the ground at a point. */
+#include "query/ground.h"
 #include "query/kernels.h"
 #include "terrain/weights.h"
-
-/* A point in a hole is ground if it is on the border of a solid cell. Moves the spot there. */
-OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
-    const holm_grid *grid = &terrain->grid;
-    double x = at->column + at->x, z = at->row + at->z, slack = grid->cell_slack;
-    holm_answer answer = HOLM_MISS;
-    for (int side = 0; side < 4; side++) {
-        int column = axis_nearest_cell(&grid->x, side & 1 ? x - slack : x + slack);
-        int row = axis_nearest_cell(&grid->z, side & 2 ? z - slack : z + slack);
-        spot beside = spot_in(terrain, column, row, x, z);
-        if (!beside.patch->samples)
-            return HOLM_NOT_LOADED;
-        if (answer == HOLM_MISS && !spot_is_hole(&beside)) {
-            *at = beside;
-            answer = HOLM_HIT;
-        }
-    }
-    return answer;
-}
-
-/* Reads the patch table alone, so that a batch can fetch the rest ahead. Holes are still to test. */
-HOT_INLINE holm_answer locate(const holm_terrain *terrain, double x, double z, spot *at) {
-    const holm_grid *grid = &terrain->grid;
-    if (!axis_contains(&grid->x, x) || !axis_contains(&grid->z, z))
-        return HOLM_MISS;
-    *at = spot_at(terrain, axis_to_grid(&grid->x, x), axis_to_grid(&grid->z, z));
-    return at->patch->samples ? HOLM_HIT : HOLM_NOT_LOADED;
-}
-
-HOT_INLINE holm_answer find_ground(const holm_terrain *terrain, holm_answer located, spot *at) {
-    if (located != HOLM_HIT || !spot_is_hole(at))
-        return located;
-    spot moved = *at; /* a copy, so that `at` can stay in registers */
-    holm_answer answer = move_to_rim(terrain, &moved);
-    *at = moved;
-    return answer;
-}
-
-HOT_INLINE holm_answer finish_height(const holm_terrain *terrain, holm_answer located, spot *at,
-                                     double *y) {
-    holm_answer answer = find_ground(terrain, located, at);
-    if (answer == HOLM_HIT)
-        *y = steps_to_height(&terrain->grid, spot_height(terrain, at));
-    return answer;
-}
 
 static int strongest_layer(const spot *at) {
     layer_list used = list_layers(at->patch);
@@ -110,11 +65,6 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
     return HOLM_HIT;
 }
 
-holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
-    spot at = {0};
-    return finish_height(terrain, locate(terrain, x, z, &at), &at, y);
-}
-
 holm_answer KERNEL(holm_surface_at)(const holm_terrain *terrain, double x, double z,
                                     holm_surface *surface) {
     spot at = {0};
@@ -130,35 +80,13 @@ typedef struct {
 } located_point;
 
 HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *point,
-                             located_point *located) {
-    located->answer = locate(terrain, point->x, point->z, &located->at);
-    if (located->answer == HOLM_HIT) {
-        const uint16_t *corners = spot_corners(&located->at);
-        prefetch(corners);
-        prefetch(corners + STRIP_PITCH + 1);
-    }
-}
-
-void KERNEL(holm_heights)(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
-                          size_t count) {
-    located_point ring[LOOK_AHEAD];
-    for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
-        locate_ahead(terrain, &points[i], &ring[i]);
-    for (size_t i = 0; i < count; i++) {
-        located_point *located = &ring[i % LOOK_AHEAD];
-        holm_answer answer = finish_height(terrain, located->answer, &located->at, &points[i].y);
-        if (answers)
-            answers[i] = answer;
-        if (i + LOOK_AHEAD < count)
-            locate_ahead(terrain, &points[i + LOOK_AHEAD], located);
-    }
-}
-
-HOT_INLINE void locate_surface_ahead(const holm_terrain *terrain, const holm_point *point,
                                      located_point *located) {
-    locate_ahead(terrain, point, located);
+    located->answer = locate(terrain, point->x, point->z, &located->at);
     const spot *at = &located->at;
-    if (located->answer != HOLM_HIT || !at->patch->weights)
+    if (located->answer != HOLM_HIT)
+        return;
+    prefetch_cell(spot_corners(at));
+    if (!at->patch->weights)
         return;
     int count = count_bits(at->patch->summary.layers), column = within_patch(at->column);
     int row = within_patch(at->row), beside = row + (at->z < 0.5 ? -1 : 1);
@@ -170,11 +98,11 @@ void KERNEL(holm_surfaces)(const holm_terrain *terrain, const holm_point *points
                            holm_surface *surfaces, size_t count) {
     located_point ring[LOOK_AHEAD];
     for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
-        locate_surface_ahead(terrain, &points[i], &ring[i]);
+        locate_ahead(terrain, &points[i], &ring[i]);
     for (size_t i = 0; i < count; i++) {
         located_point *located = &ring[i % LOOK_AHEAD];
         finish_surface(terrain, located->answer, &located->at, &surfaces[i]);
         if (i + LOOK_AHEAD < count)
-            locate_surface_ahead(terrain, &points[i + LOOK_AHEAD], located);
+            locate_ahead(terrain, &points[i + LOOK_AHEAD], located);
     }
 }

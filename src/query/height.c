@@ -1,0 +1,132 @@
+/* Kernel: heights. */
+#include "query/ground.h"
+#include "query/kernels.h"
+
+#include <string.h>
+
+OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, double z, double *y) {
+    spot at = {0};
+    holm_answer answer = find_ground(terrain, locate(terrain, x, z, &at), &at);
+    if (answer == HOLM_HIT)
+        *y = steps_to_height(&terrain->grid, spot_height(terrain, &at));
+    return answer;
+}
+
+/* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
+ * every instruction kept out of the usual case counts. That case is a solid cell, short of the far
+ * edges. */
+holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
+    const holm_grid *grid = &terrain->grid;
+    double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
+    if (!axis_surely_contains(&grid->x, grid_x) || !axis_surely_contains(&grid->z, grid_z))
+        return height_anywhere(terrain, x, z, y);
+    spot at = spot_in(terrain, (int)grid_x, (int)grid_z, grid_x, grid_z);
+    if (!at.patch->samples || spot_is_hole(&at))
+        return height_anywhere(terrain, x, z, y);
+    *y = steps_to_height(grid, spot_height(terrain, &at));
+    return HOLM_HIT;
+}
+
+/* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector
+ * code. Each chunk is located well before it is finished, which gives its samples time to arrive. */
+enum { CHUNK = 16, CHUNKS_AHEAD = 8 };
+
+typedef struct {
+    double x[CHUNK], z[CHUNK]; /* across the cell */
+    int32_t column[CHUNK], row[CHUNK];
+    const uint16_t *corners[CHUNK];
+    bool all_usual;
+} chunk;
+
+/* A point that may be off the terrain is moved onto it, so that the rest need not ask. */
+HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *restrict points, chunk *restrict out) {
+    double x[CHUNK], z[CHUNK];
+    for (int i = 0; i < CHUNK; i++) {
+        x[i] = points[i].x;
+        z[i] = points[i].z;
+    }
+    int64_t unusual = 0;
+    for (int i = 0; i < CHUNK; i++) {
+        double grid_x = axis_to_grid(&grid->x, x[i]), grid_z = axis_to_grid(&grid->z, z[i]);
+        double kept_x = clamp_double(grid_x, 0, grid->x.short_of_edge);
+        double kept_z = clamp_double(grid_z, 0, grid->z.short_of_edge);
+        unusual |= (kept_x != grid_x ? -1 : 0) | (kept_z != grid_z ? -1 : 0);
+        out->column[i] = (int32_t)kept_x;
+        out->row[i] = (int32_t)kept_z;
+        out->x[i] = kept_x - out->column[i];
+        out->z[i] = kept_z - out->row[i];
+    }
+    out->all_usual = !unusual;
+}
+
+HOT_INLINE void fetch_chunk(const holm_terrain *restrict terrain, chunk *restrict out) {
+    static const uint16_t nothing[STRIP_PITCH + 2] = {0};
+    for (int i = 0; i < CHUNK; i++) {
+        spot at = spot_in(terrain, out->column[i], out->row[i], 0, 0);
+        if (at.patch->samples && !spot_is_hole(&at)) {
+            out->corners[i] = spot_corners(&at);
+            prefetch_cell(out->corners[i]);
+        } else {
+            out->corners[i] = nothing;
+            out->all_usual = false;
+        }
+    }
+}
+
+HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *restrict in, holm_point *restrict points) {
+    uint32_t near[CHUNK], far[CHUNK]; /* two samples each */
+    for (int i = 0; i < CHUNK; i++) {
+        memcpy(&near[i], in->corners[i], sizeof *near);
+        memcpy(&far[i], in->corners[i] + STRIP_PITCH, sizeof *far);
+    }
+    double heights[CHUNK];
+    for (int i = 0; i < CHUNK; i++) {
+        int main_diagonal = has_main_diagonal(terrain->settings.diagonal, in->column[i], in->row[i]);
+        cell_surface cell = make_cell((int)(near[i] & UINT16_MAX), (int)(near[i] >> 16),
+                                      (int)(far[i] & UINT16_MAX), (int)(far[i] >> 16), main_diagonal);
+        heights[i] = steps_to_height(&terrain->grid, cell_height(&cell, in->x[i], in->z[i]));
+    }
+    for (int i = 0; i < CHUNK; i++)
+        points[i].y = heights[i];
+}
+
+/* The processor's own prefetcher loses this stream among the scattered samples. */
+HOT_INLINE void prefetch_points(const holm_point *points) {
+    for (size_t done = 0; done < CHUNK * sizeof *points; done += CACHE_LINE)
+        prefetch((const char *)points + done);
+}
+
+static void answer_singly(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
+                          size_t first, size_t end) {
+    for (size_t i = first; i < end; i++) {
+        holm_answer answer = KERNEL(holm_height)(terrain, points[i].x, points[i].z, &points[i].y);
+        if (answers)
+            answers[i] = answer;
+    }
+}
+
+void KERNEL(holm_heights)(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
+                          size_t count) {
+    chunk ring[CHUNKS_AHEAD];
+    size_t chunks = count / CHUNK;
+    for (size_t ahead = 0; chunks && ahead < chunks + CHUNKS_AHEAD; ahead++) {
+        chunk *slot = &ring[ahead % CHUNKS_AHEAD];
+        if (ahead >= CHUNKS_AHEAD) {
+            size_t first = (ahead - CHUNKS_AHEAD) * CHUNK;
+            if (slot->all_usual) {
+                finish_chunk(terrain, slot, points + first);
+                for (size_t i = first; answers && i < first + CHUNK; i++)
+                    answers[i] = HOLM_HIT;
+            } else {
+                answer_singly(terrain, points, answers, first, first + CHUNK);
+            }
+        }
+        if (ahead < chunks) {
+            if (ahead + CHUNKS_AHEAD < chunks)
+                prefetch_points(points + (ahead + CHUNKS_AHEAD) * CHUNK);
+            locate_chunk(&terrain->grid, points + ahead * CHUNK, slot);
+            fetch_chunk(terrain, slot);
+        }
+    }
+    answer_singly(terrain, points, answers, chunks * CHUNK, count);
+}

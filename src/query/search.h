@@ -1,0 +1,90 @@
+/* One ray's search for a hit, as single calls and batches both keep it. */
+#ifndef HOLM_SEARCH_H
+#define HOLM_SEARCH_H
+
+#include "query/boxes.h"
+
+typedef enum { WANT_NEAREST, WANT_ANY } ray_goal;
+
+typedef struct {
+    box_ray box;
+    holm_answer answer; /* so far */
+    segment ray;
+    meeting earliest;
+    ray_part part;
+} ray_search;
+
+/* The smallest node that holds all the cells that the ray could meet. */
+HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
+    const holm_grid *grid = &terrain->grid;
+    holm_point first = ray->from, last = segment_point(ray, 1);
+    double top = terrain->span.high + grid->overshoot, bottom = terrain->span.low - grid->overshoot;
+    if (first.y > top) {
+        interval level = clip((interval){0, 1}, first.y, ray->per.y, bottom, top);
+        first = segment_point(ray, min_double(level.enter, 1));
+        last = segment_point(ray, max_double(level.leave, 0));
+    }
+    double margin = 2 * grid->cell_slack;
+    int column = clamp_int((int)(min_double(first.x, last.x) - margin), 0, grid->x.cells - 1);
+    int row = clamp_int((int)(min_double(first.z, last.z) - margin), 0, grid->z.cells - 1);
+    int last_column = clamp_int((int)(max_double(first.x, last.x) + margin), 0, grid->x.cells - 1);
+    int last_row = clamp_int((int)(max_double(first.z, last.z) + margin), 0, grid->z.cells - 1);
+    uint32_t differing = (uint32_t)((column ^ last_column) | (row ^ last_row));
+    int level = highest_bit(differing << BLOCK_SHIFT | 1) / BLOCK_SHIFT - 1;
+    /* From there, a patch that is not loaded is reached only if the ray touches its box. */
+    if (terrain->totals.not_loaded)
+        level = max_int(level, REGION_LEVEL);
+    int corner = -(1 << child_shift(level + 1));
+    return (node){level, column & corner, row & corner};
+}
+
+HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, ray_search *search) {
+    search->answer = HOLM_MISS;
+    make_segment(&terrain->grid, ray, &search->part, &search->ray);
+    make_box_ray(&terrain->grid, &search->ray, &search->box);
+    return first_node(terrain, &search->ray);
+}
+
+HOT_INLINE const holm_patch *node_patch(const holm_terrain *terrain, node at) {
+    return patch_over(terrain, at.column, at.row);
+}
+
+HOT_INLINE spot node_spot(const holm_terrain *terrain, node cell) {
+    return spot_in(terrain, cell.column, cell.row, cell.column, cell.row);
+}
+
+HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *search, node cell,
+                             crossing *way) {
+    if (cell.column >= terrain->grid.x.cells || cell.row >= terrain->grid.z.cells)
+        return false;
+    spot at = node_spot(terrain, cell);
+    return !spot_is_hole(&at) && cross_cell(terrain, &search->ray, &at, way);
+}
+
+/* Takes a cell that the ray touches, and says whether the search is over. Cells come in order along
+ * the ray, so the first meeting is the earliest unless it is on a border that the ray shares with
+ * another cell. */
+HOT_INLINE bool take_meeting(const holm_terrain *terrain, ray_goal goal, ray_search *search,
+                             node cell, const crossing *way) {
+    bool is_first = search->answer == HOLM_MISS;
+    search->answer = HOLM_HIT;
+    if (goal == WANT_ANY && !terrain->totals.not_loaded)
+        return true;
+    meeting met = find_meeting(&terrain->grid, &search->ray, node_spot(terrain, cell), way);
+    if (!is_first && !is_earlier(&met, &search->earliest))
+        return false;
+    search->earliest = met;
+    search->box.last_t = (float)(met.t + 0x1p-20);
+    return !met.ambiguous;
+}
+
+HOT_INLINE holm_answer write_hit(const holm_terrain *terrain, const ray_search *search,
+                                 holm_hit *hit) {
+    if (search->answer == HOLM_HIT)
+        describe_hit(terrain, &search->part, &search->ray, &search->earliest, hit);
+    else
+        *hit = (holm_hit){.answer = search->answer, .fraction = 1};
+    return search->answer;
+}
+
+#endif

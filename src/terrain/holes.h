@@ -1,0 +1,36 @@
+/* A patch keeps a bit for each cell only in those squares of 64×64 cells that have a hole. */
+#ifndef HOLM_HOLES_H
+#define HOLM_HOLES_H
+
+#include "terrain/patch.h"
+
+HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
+    unsigned squares = patch->summary.hole_squares;
+    if (!squares)
+        return false;
+    int square = child_over(PATCH_LEVELS, column, row);
+    if (!(squares >> square & 1))
+        return false;
+    const uint64_t *rows = patch->holes + (ptrdiff_t)count_bits(squares & ((1u << square) - 1)) * HOLE_SQUARE;
+    return rows[row % HOLE_SQUARE] >> column % HOLE_SQUARE & 1;
+}
+
+/* All of a patch's holes, spread out to work on. Cells past the terrain's edge are clear. */
+typedef struct {
+    uint64_t rows[PATCH_CELLS][PATCH_CELLS / HOLE_SQUARE];
+} holm_hole_map;
+
+static inline void put_hole(holm_hole_map *map, int column, int row, bool hole) {
+    uint64_t *word = &map->rows[row][column / HOLE_SQUARE];
+    *word = (*word & ~(UINT64_C(1) << column % HOLE_SQUARE)) | (uint64_t)hole << column % HOLE_SQUARE;
+}
+
+void holm_spread_holes(const holm_patch *patch, holm_hole_map *map);
+
+/* A bit for each square that has a hole. */
+uint16_t holm_find_hole_squares(const holm_hole_map *map);
+
+/* The patch's summary names the map's squares, and its plane is allocated for them. */
+void holm_gather_holes(holm_patch *patch, const holm_hole_map *map);
+
+#endif
