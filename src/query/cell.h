@@ -81,8 +81,9 @@ HOT_INLINE bool spot_is_hole(const spot *at) {
 
 HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at) {
     const uint16_t *near = spot_corners(at), *far = near + STRIP_PITCH;
+    holm_diagonal diagonal = terrain->settings.diagonal;
     return make_cell(near[0], near[1], far[0], far[1],
-                     has_main_diagonal(terrain->settings.diagonal, at->column, at->row));
+                     diagonal == HOLM_DIAGONAL_MAIN || has_main_diagonal(diagonal, at->column, at->row));
 }
 
 /* In steps. The patch is loaded. */

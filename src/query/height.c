@@ -13,15 +13,15 @@ OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, d
 }
 
 /* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
- * every instruction kept out of the usual case counts. That case is a solid cell, short of the far
- * edges. */
+ * every instruction kept out of the usual case counts. That case is a patch with no holes, short of
+ * the far edges. */
 holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
     const holm_grid *grid = &terrain->grid;
     double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
-    if (!axis_surely_contains(&grid->x, grid_x) || !axis_surely_contains(&grid->z, grid_z))
+    if (!grid_surely_contains(grid, grid_x, grid_z))
         return height_anywhere(terrain, x, z, y);
     spot at = spot_in(terrain, (int)grid_x, (int)grid_z, grid_x, grid_z);
-    if (!at.patch->samples || spot_is_hole(&at))
+    if (!at.patch->samples || at.patch->holes)
         return height_anywhere(terrain, x, z, y);
     *y = steps_to_height(grid, spot_height(terrain, &at));
     return HOLM_HIT;

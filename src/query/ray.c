@@ -4,6 +4,7 @@
  * several nodes of a level together, in order along the ray, before it goes on to their children:
  * their arithmetic and their cache misses overlap. */
 #include "query/kernels.h"
+#include "query/search.h"
 #include "query/sight.h"
 
 /* A line of sight that gets this far is probably clear, so it will have to open them all. */
@@ -114,11 +115,11 @@ static bool visit_blocks(walker *walk, int parent_level, const opened_node *pare
     return open_in_groups(walk, max_int(parent_level, LEAF_LEVEL + 2), parents);
 }
 
-HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray, ray_goal goal) {
+HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray, holm_ray line, ray_goal goal) {
     walk->terrain = terrain;
     walk->goal = goal;
     walk->group = terrain->totals.not_loaded ? 1 : goal == WANT_ANY ? GROUP_FOR_ANY : GROUP_FOR_NEAREST;
-    return start_search(terrain, ray, &walk->search);
+    return start_search(terrain, ray, line, &walk->search);
 }
 
 HOT_INLINE void walk_from(walker *walk, node first) {
@@ -133,7 +134,7 @@ HOT_INLINE void walk_from(walker *walk, node first) {
 
 /* A ray that is near the ground at one end will need the finest levels there. */
 HOT_INLINE void prefetch_around(const holm_terrain *terrain, holm_point end) {
-    if (end.y > terrain->span.high || !is_over_terrain(&terrain->grid, end) || terrain->totals.not_loaded)
+    if (end.y > terrain->span.high || !grid_surely_contains(&terrain->grid, end.x, end.z) || terrain->totals.not_loaded)
         return;
     spot at = spot_at(terrain, end.x, end.z);
     prefetch(patch_block(at.patch, (node){LEAF_LEVEL, at.column, at.row}));
@@ -142,7 +143,7 @@ HOT_INLINE void prefetch_around(const holm_terrain *terrain, holm_point end) {
 
 holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
     walker walk;
-    node first = start_walk(&walk, terrain, ray, WANT_NEAREST);
+    node first = start_walk(&walk, terrain, ray, ray_to_grid(&terrain->grid, ray), WANT_NEAREST);
     if (first.level > LEAF_LEVEL)
         prefetch_around(terrain, walk.search.ray.from);
     walk_from(&walk, first);
@@ -150,18 +151,17 @@ holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *r
 }
 
 holm_answer KERNEL(holm_ray_blocked)(const holm_terrain *terrain, const holm_ray *ray) {
-    walker walk;
-    node first = start_walk(&walk, terrain, ray, WANT_ANY);
-    const segment *line = &walk.search.ray;
-    if (is_worth_probing(terrain, line, first)) {
-        witness start = call_witness(terrain, line->from);
-        holm_point point;
+    holm_ray line = ray_to_grid(&terrain->grid, ray);
+    holm_point point;
+    if (is_worth_probing(terrain, line)) {
+        witness start = call_witness(terrain, line.from);
         if (find_deep_point(terrain, line, &point)) {
             witness deep = call_witness(terrain, point);
             if (prove_blocked(terrain, &start, &deep))
                 return HOLM_HIT;
         }
     }
-    walk_from(&walk, first);
+    walker walk;
+    walk_from(&walk, start_walk(&walk, terrain, ray, line, WANT_ANY));
     return walk.search.answer;
 }

@@ -4,6 +4,7 @@
  * next steps arrives. Rays are sorted into queues by what they need, so that each loop does one
  * thing and has no branch to mispredict. */
 #include "query/kernels.h"
+#include "query/search.h"
 #include "query/sight.h"
 
 enum { IN_FLIGHT = 64 };
@@ -15,10 +16,7 @@ typedef struct {
     node at;
     const void *memory; /* that the next step reads */
     ray_search search;
-    union {
-        crossing way;
-        witness witnesses[2];
-    };
+    crossing way;
     size_t index;
 } flight;
 
@@ -40,49 +38,74 @@ HOT_INLINE void add_if(queue *to, flight *ray, bool wanted) {
 #define FOR_EACH(ray, from)                                                                        \
     for (flight **slot = (from).first, *ray; slot < (from).end && (ray = *slot, true); slot++)
 
+/* Lines of sight are probed this many at a time, and only those left in doubt are walked. */
+enum { PROBED_TOGETHER = 64 };
+
 typedef struct {
     const holm_terrain *terrain;
     const holm_ray *rays;
-    size_t count, started;
-    queue idle;       /* with no ray, or one that is answered */
-    queue walking;    /* at a node */
-    queue witnessing; /* lines of sight that may not need to walk */
+    holm_answer *answers;
+    size_t count, taken;
+    queue idle;    /* with no ray, or one that is answered */
+    queue walking; /* at a node */
+    size_t doubtful[PROBED_TOGETHER + 1], doubtful_count;
 } batch;
+
+HOT_INLINE void probe_lines(batch *all) {
+    const holm_terrain *terrain = all->terrain;
+    struct {
+        witness start, deep;
+        size_t index;
+    } cases[PROBED_TOGETHER + 1];
+    size_t case_count = 0, doubtful = 0;
+    size_t end = all->count - all->taken < PROBED_TOGETHER ? all->count : all->taken + PROBED_TOGETHER;
+    for (size_t index = all->taken; index < end; index++) {
+        holm_ray line = ray_to_grid(&terrain->grid, &all->rays[index]);
+        bool looks_blocked = false;
+        if (is_worth_probing(terrain, line)) {
+            holm_point deep;
+            cases[case_count].start = call_witness(terrain, line.from);
+            looks_blocked = find_deep_point(terrain, line, &deep);
+            cases[case_count].deep = call_witness(terrain, deep);
+        }
+        cases[case_count].index = all->doubtful[doubtful] = index;
+        case_count += looks_blocked;
+        doubtful += !looks_blocked;
+    }
+    for (size_t i = 0; i < case_count; i++) {
+        all->answers[cases[i].index] = HOLM_HIT;
+        all->doubtful[doubtful] = cases[i].index;
+        doubtful += !prove_blocked(terrain, &cases[i].start, &cases[i].deep);
+    }
+    all->taken = end;
+    all->doubtful_count = doubtful;
+}
+
+/* The next ray that needs a walk. False if there is none. */
+HOT_INLINE bool take_ray(batch *all, ray_goal goal, size_t *index) {
+    if (goal == WANT_NEAREST) {
+        *index = all->taken;
+        all->taken += *index < all->count;
+        return *index < all->count;
+    }
+    while (!all->doubtful_count && all->taken < all->count)
+        probe_lines(all);
+    if (!all->doubtful_count)
+        return false;
+    *index = all->doubtful[--all->doubtful_count];
+    return true;
+}
 
 HOT_INLINE void start_rays(batch *all, ray_goal goal) {
     const holm_terrain *terrain = all->terrain;
-    queue walking = all->walking, witnessing = empty_queue(all->witnessing.first);
     FOR_EACH(ray, all->idle) {
-        if (all->started == all->count)
+        if (!take_ray(all, goal, &ray->index))
             break;
-        ray->index = all->started++;
+        const holm_ray *world = &all->rays[ray->index];
         ray->pending = ray->pending_regions = 0;
-        ray->at = start_search(terrain, &all->rays[ray->index], &ray->search);
-        const segment *line = &ray->search.ray;
-        bool looks_blocked = false;
-        if (goal == WANT_ANY && is_worth_probing(terrain, line, ray->at)) {
-            holm_point deep;
-            looks_blocked = find_deep_point(terrain, line, &deep);
-            ray->witnesses[0] = call_witness(terrain, line->from);
-            ray->witnesses[1] = call_witness(terrain, deep);
-        }
-        add_if(&witnessing, ray, looks_blocked);
-        add_if(&walking, ray, !looks_blocked);
+        ray->at = start_search(terrain, world, ray_to_grid(&terrain->grid, world), &ray->search);
+        add_if(&all->walking, ray, true);
     }
-    all->walking = walking;
-    all->witnessing = witnessing;
-}
-
-HOT_INLINE void hear_witnesses(batch *all) {
-    queue idle = all->idle, walking = all->walking;
-    FOR_EACH(ray, all->witnessing) {
-        bool blocked = prove_blocked(all->terrain, &ray->witnesses[0], &ray->witnesses[1]);
-        ray->search.answer = blocked ? HOLM_HIT : HOLM_MISS;
-        add_if(&idle, ray, blocked);
-        add_if(&walking, ray, !blocked);
-    }
-    all->idle = idle;
-    all->walking = walking;
 }
 
 HOT_INLINE void end_walk(flight *ray) {
@@ -192,18 +215,19 @@ HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
 HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,
                              ray_goal goal, holm_hit *hits, holm_answer *answers) {
     flight flights[IN_FLIGHT];
-    queue_slots slots[3];
-    batch all = {terrain, rays, count, 0, empty_queue(slots[0]), empty_queue(slots[1]), empty_queue(slots[2])};
+    queue_slots slots[2];
+    batch all = {terrain, rays, answers, count, .idle = empty_queue(slots[0]), .walking = empty_queue(slots[1])};
     for (size_t i = 0; i < IN_FLIGHT && i < count; i++)
         add_if(&all.idle, &flights[i], true);
-    while (all.started < count || all.walking.end > all.walking.first) {
+    for (;;) {
         start_rays(&all, goal);
+        if (all.walking.end == all.walking.first)
+            return;
         step_rays(&all, goal);
         advance_rays(&all);
         if (goal == WANT_NEAREST) {
             write_hits(&all, hits);
         } else {
-            hear_witnesses(&all);
             FOR_EACH(ray, all.idle)
                 answers[ray->index] = ray->search.answer;
         }

@@ -39,10 +39,11 @@ HOT_INLINE bool is_near_terrain(holm_point from, holm_point to) {
            NEAR_TERRAIN;
 }
 
-HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, ray_part *part,
+/* `line` is the same ray in grid coordinates. */
+HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, holm_ray line, ray_part *part,
                              segment *ray) {
     *part = (ray_part){*world, 0, 1};
-    holm_point from = point_to_grid(grid, world->from), to = point_to_grid(grid, world->to);
+    holm_point from = line.from, to = line.to;
     if (!is_near_terrain(from, to)) {
         bool shortened = holm_shorten_ray(grid, part);
         from = point_to_grid(grid, part->ray.from);

@@ -6,6 +6,9 @@
 #include "base/maths.h"
 #include "holm/coordinates.h"
 #include "holm/file.h"
+#include "holm/query.h"
+
+#include <string.h>
 
 enum { PATCH_SHIFT = 8, PATCH_CELLS = 1 << PATCH_SHIFT, PATCH_SAMPLES = PATCH_CELLS + 1 };
 
@@ -38,9 +41,16 @@ HOT_INLINE int within_patch(int cell) {
 HOT_INLINE bool axis_contains(const holm_axis *axis, double position) {
     return (position >= axis->origin) & (position <= axis->edge);
 }
-/* A quicker test, on grid coordinates, that is false on the far edge itself. */
+/* A quicker test, on grid coordinates, that is false on the far edge itself. As unsigned integers,
+ * the bits of positive doubles keep their order, and those of negatives and NaN are larger. */
 HOT_INLINE bool axis_surely_contains(const holm_axis *axis, double cells) {
-    return (cells >= 0) & (cells <= axis->short_of_edge);
+    uint64_t bits, limit;
+    memcpy(&bits, &cells, sizeof bits);
+    memcpy(&limit, &axis->short_of_edge, sizeof limit);
+    return bits <= limit;
+}
+HOT_INLINE bool grid_surely_contains(const holm_grid *grid, double x, double z) {
+    return axis_surely_contains(&grid->x, x) && axis_surely_contains(&grid->z, z);
 }
 /* A true division, so that a position on a sample gets that sample's height exactly. */
 HOT_INLINE double axis_to_grid(const holm_axis *axis, double position) {
@@ -73,6 +83,10 @@ HOT_INLINE holm_point point_to_grid(const holm_grid *grid, holm_point point) {
     return (holm_point){(point.x - grid->x.origin) * grid->x.per_metre,
                         height_to_steps(grid, point.y),
                         (point.z - grid->z.origin) * grid->z.per_metre};
+}
+
+HOT_INLINE holm_ray ray_to_grid(const holm_grid *grid, const holm_ray *ray) {
+    return (holm_ray){point_to_grid(grid, ray->from), point_to_grid(grid, ray->to)};
 }
 
 /* A patch's cells, in the terrain's. Patches on the far edges may be smaller than the rest. */

@@ -22,14 +22,15 @@ typedef struct {
     uint16_t hole_squares; /* a bit for each square that has a hole */
 } holm_patch_summary;
 
+/* What a height lookup reads is in the first cache line. */
 typedef struct holm_patch {
-    uint16_t *samples; /* NULL when the patch is not loaded; the pyramid follows them */
-    uint64_t *holes;   /* see holes.h; NULL if there are none */
-    int strip_size;    /* samples */
-    holm_rect cells;   /* in the terrain's */
-    holm_level levels[PATCH_LEVELS];
+    _Alignas(CACHE_LINE) uint16_t *samples; /* NULL if not loaded; the pyramid follows them */
+    uint64_t *holes;  /* see holes.h; NULL if there are none */
     uint8_t *weights; /* for each cell, a byte for each layer in use; NULL if that is one */
     holm_patch_summary summary;
+    holm_rect cells; /* in the terrain's */
+    int strip_size;  /* samples */
+    holm_level levels[PATCH_LEVELS];
     uint64_t revision; /* the terrain's, when this last changed */
 } holm_patch;
 
@@ -40,7 +41,7 @@ static inline uint64_t patch_key(const holm_patch *patch) {
 /* Corner (0, 0) of a cell. The others are at +1, +STRIP_PITCH and +STRIP_PITCH + 1. */
 HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
     int strip = column >> STRIP_SHIFT, across = column & (STRIP_CELLS - 1);
-    return patch->samples + (strip * patch->strip_size + row * STRIP_PITCH + across);
+    return patch->samples + (unsigned)(strip * patch->strip_size + row * STRIP_PITCH + across);
 }
 
 /* The sizes of its planes in bytes, going by `cells` and `summary`. 0 for one it does not need. */

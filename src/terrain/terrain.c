@@ -14,6 +14,14 @@ static size_t pyramid_size(const holm_terrain *terrain) {
     return holm_count_blocks(all_cells(terrain), REGION_LEVEL, REGION_LEVELS) * sizeof(holm_block);
 }
 
+static int overview_side(const holm_axis *axis) {
+    return (axis->cells >> OVERVIEW_SHIFT) + 1;
+}
+
+static size_t overview_size(const holm_terrain *terrain) {
+    return (size_t)(overview_side(&terrain->grid.x) * overview_side(&terrain->grid.z) + 1) * sizeof(uint16_t);
+}
+
 static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
     terrain->patches = holm_allocate(&terrain->heap, patch_table_size(terrain), error);
     if (!terrain->patches)
@@ -23,6 +31,10 @@ static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
             *patch_at(terrain, column, row) = (holm_patch){
                 .cells = holm_patch_cells(&terrain->grid, column, row), .summary.layers = 1};
     }
+    terrain->overview_pitch = overview_side(&terrain->grid.x);
+    terrain->overview = holm_allocate_zeroed(&terrain->heap, overview_size(terrain), error);
+    if (!terrain->overview)
+        return false;
     holm_block *blocks = holm_allocate(&terrain->heap, pyramid_size(terrain), error);
     if (blocks)
         holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL,
@@ -60,6 +72,7 @@ void holm_destroy(holm_terrain *terrain) {
         holm_release(&heap, terrain->sections[i].bytes, terrain->sections[i].size);
     holm_release(&heap, terrain->sections, HOLM_MAX_SECTIONS * sizeof *terrain->sections);
     holm_release(&heap, terrain->levels[REGION_LEVELS - 1].blocks, pyramid_size(terrain));
+    holm_release(&heap, terrain->overview, overview_size(terrain));
     holm_release(&heap, terrain->patches, patch_table_size(terrain));
     holm_release(&heap, terrain, sizeof *terrain);
 }
@@ -93,7 +106,22 @@ void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch) {
     add_to_totals(terrain, patch, -1);
 }
 
+static void update_overview(holm_terrain *terrain, const holm_patch *patch) {
+    const holm_level *level = &patch->levels[OVERVIEW_LEVEL - LEAF_LEVEL];
+    for (int row = 0; row < patch->cells.rows; row += 1 << OVERVIEW_SHIFT) {
+        uint16_t *to = terrain->overview + (((patch->cells.row + row) >> OVERVIEW_SHIFT) * terrain->overview_pitch +
+                                            (patch->cells.column >> OVERVIEW_SHIFT));
+        for (int column = 0; column < patch->cells.columns; column += 1 << OVERVIEW_SHIFT) {
+            const holm_block *block = block_over(level, OVERVIEW_LEVEL, column, row);
+            int child = child_over(OVERVIEW_LEVEL, column, row);
+            *to++ = (uint16_t)((block->bounds[LOW][child] + block->bounds[HIGH][child]) / 2);
+        }
+    }
+}
+
 void holm_publish_patch(holm_terrain *terrain, holm_patch *patch) {
+    if (patch->samples)
+        update_overview(terrain, patch);
     add_to_totals(terrain, patch, 1);
     patch->revision = ++terrain->revision;
     int column = patch->cells.column, row = patch->cells.row;

@@ -17,6 +17,8 @@ typedef struct {
     int with_layer[HOLM_MAX_LAYERS];
 } holm_patch_totals;
 
+enum { OVERVIEW_LEVEL = LEAF_LEVEL + 1, OVERVIEW_SHIFT = OVERVIEW_LEVEL * BLOCK_SHIFT };
+
 struct holm_terrain {
     holm_grid grid;
     holm_patch *patches; /* row by row */
@@ -24,6 +26,10 @@ struct holm_terrain {
     holm_span span;
     holm_level levels[REGION_LEVELS];
     holm_patch_totals totals;
+    /* A rough height for every 16×16 cells, in one array, to guess by. It has a spare row and
+     * column, for positions that round past the edge. */
+    uint16_t *overview;
+    int overview_pitch;
     holm_settings settings;
     uint64_t revision;
     holm_section_data *sections; /* in byte order of name */
@@ -37,7 +43,7 @@ static inline int patch_count(const holm_terrain *terrain) {
 }
 
 HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
-    return &terrain->patches[patch_row * terrain->grid.x.patches + patch_column];
+    return &terrain->patches[(unsigned)(patch_row * terrain->grid.x.patches + patch_column)];
 }
 
 HOT_INLINE holm_patch *patch_over(const holm_terrain *terrain, int column, int row) {

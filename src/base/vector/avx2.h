@@ -68,6 +68,16 @@ HOT_INLINE vi vi_shift_right_each(vi value, vi counts) {
 HOT_INLINE vi vi_gather(const uint32_t *table, vi indices) {
     return _mm256_i32gather_epi32((const int *)table, indices, sizeof *table);
 }
+/* May read the value after each. */
+HOT_INLINE vi vi_gather_u16(const uint16_t *table, vi indices) {
+    vi pairs = _mm256_i32gather_epi32((const void *)table, indices, sizeof *table);
+    return _mm256_and_si256(pairs, vi_set(UINT16_MAX));
+}
+HOT_INLINE int32_t vi_least(vi values) {
+    __m128i least = _mm_min_epi32(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));
+    least = _mm_min_epi32(least, _mm_unpackhi_epi64(least, least));
+    return _mm_cvtsi128_si32(_mm_min_epi32(least, _mm_srli_epi64(least, 32)));
+}
 
 /* Deals consecutive values to the lanes of a mask, and moves `from` past them. The other lanes
  * get anything. May read eight values whatever the mask. */

@@ -96,6 +96,19 @@ HOT_INLINE vi vi_gather(const uint32_t *table, vi indices) {
         lanes.at[i] = table[lanes.at[i]];
     return from_lanes(lanes);
 }
+HOT_INLINE vi vi_gather_u16(const uint16_t *table, vi indices) {
+    lane_array lanes = to_lanes(indices);
+    for (int i = 0; i < LANES; i++)
+        lanes.at[i] = table[lanes.at[i]];
+    return from_lanes(lanes);
+}
+HOT_INLINE int32_t vi_least(vi values) {
+    lane_array lanes = to_lanes(values);
+    int32_t least = INT32_MAX;
+    for (int i = 0; i < LANES; i++)
+        least = (int32_t)lanes.at[i] < least ? (int32_t)lanes.at[i] : least;
+    return least;
+}
 HOT_INLINE vi vi_deal_u16(const uint16_t **from, vi mask) {
     lane_array lanes;
     unsigned bits = vi_mask_bits(mask);
