@@ -7,10 +7,15 @@
 
 int main(int argc, char **argv) {
     const std::set<std::string> parts = {"queries", "files", "sizes"}, maps = {"island", "tile", "small"};
+    if (argc > 2 && argv[1] == std::string("sizes-of")) {
+        bench_sizes({argv + 2, argv + argc});
+        return 0;
+    }
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|files|sizes]... [island|tile|small]... [alone] [baseline]");
+            give_up("usage: holm_bench [queries|files|sizes]... [island|tile|small]... [alone] [baseline]\n"
+"       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
         return words.count(word) || std::none_of(kind.begin(), kind.end(), [&](auto &other) { return words.count(other); });

@@ -7,7 +7,7 @@ set(kernels
     generate/island.c)
 
 holm_add_objects(holm_objects ${kernels}
-    base/cpu.c base/disk.c base/error.c base/heap.c base/tasks.c
+    base/cpu.c base/disk.c base/error.c base/heap.c base/tasks.c base/vector/shuffles.c
     terrain/build.c terrain/coordinates.c terrain/create.c terrain/holes.c terrain/patch.c
     terrain/pyramid.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
     terrain/terrain.c terrain/weights.c

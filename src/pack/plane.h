@@ -32,23 +32,24 @@ static inline size_t plane_size_bound(size_t values, size_t value_size) {
 typedef enum { PLANE_STORED, PLANE_PREDICTED } plane_method;
 
 enum {
-    TAP_PAIRS = 9,
+    TAP_PAIRS = 6,
     TAPS = 2 * TAP_PAIRS,
     WEIGHT_BITS = 12, /* the taps' weights sum to 1 << WEIGHT_BITS */
-    CONTEXTS = 48,
+    CONTEXTS = 27,
     DIRECT_TOKENS = 32,
     TOKENS = DIRECT_TOKENS + 44,
+    TOKEN_PITCH = 256,
     PROBABILITY_BITS = 11,
     PROBABILITY_TOTAL = 1 << PROBABILITY_BITS,
-    STATE_GROUPS = 4,
-    STATES = STATE_GROUPS * LANES,
+    STATES = 4 * LANES,
     LOWEST_STATE = 1 << 16
 };
 
 enum {
     DIAGONALS = 3 * PATCH_CELLS + 1,
+    MOST_VECTORS = PATCH_CELLS / 2 / LANES + 1, /* on one diagonal */
     MOST_GROUPS = PLANE_AREA / LANES + DIAGONALS,
-    WAVE_HISTORY = 6, /* diagonals that the taps reach back */
+    WAVE_HISTORY = 5, /* diagonals that the taps reach back */
     WAVE_LINES = WAVE_HISTORY + 12,
     WAVE_SLOTS = LANES + PATCH_CELLS + 3 * LANES
 };
@@ -62,7 +63,7 @@ typedef struct {
 /* Scratch memory. The decoder's starts out zeroed. */
 typedef struct {
     wave_line lines[WAVE_LINES];
-    uint32_t tables[CONTEXTS * PROBABILITY_TOTAL + LANES];
+    uint32_t tables[(CONTEXTS + 1) * PROBABILITY_TOTAL + LANES];
     uint16_t words[PLANE_AREA + 4 * PATCH_SAMPLES];
     holm_plane plane;
 } holm_plane_decoder;
@@ -70,7 +71,7 @@ typedef struct {
 typedef struct {
     wave_line lines[WAVE_LINES];
     int32_t codes[MOST_GROUPS * LANES];
-    uint32_t counts[CONTEXTS][TOKENS];
+    uint32_t counts[(CONTEXTS + 1) * TOKEN_PITCH];
     float features[TAPS][PLANE_PITCH];
     uint16_t words[2 * PLANE_AREA + 1];
     uint8_t model[2 * TAPS + CONTEXTS * (TOKENS + 1) * 3];

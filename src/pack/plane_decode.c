@@ -2,16 +2,19 @@
 #include "pack/histogram.h"
 #include "pack/wavefront.h"
 
-/* A table has an entry for each slot of probability: its token, that token's frequency, and how far
- * into the token's slots it is. */
-enum { FREQUENCY_SHIFT = 20, OFFSET_SHIFT = 8, TOKEN_MASK = (1 << OFFSET_SHIFT) - 1 };
+/* A table has an entry for each slot of probability. From the top: its token's frequency less one,
+ * how far into the token's slots it is, the context's count of plain bits, and the token. */
+enum { FREQUENCY_SHIFT = 21, OFFSET_SHIFT = 10, PLAIN_SHIFT = 7, TOKEN_MASK = 127, PLAIN_MASK = 7 };
+
+/* Lanes that are not in use read a token that is certain, which leaves their states alone. */
+enum { IDLE_TABLE = CONTEXTS * PROBABILITY_TOTAL };
 
 /* A run is written in whole vectors, and the next run overwrites the excess. */
-static void fill_table(uint32_t *table, const holm_histogram *histogram) {
-    vi offsets = vi_shift_left(vi_lane_numbers(), OFFSET_SHIFT);
+static void fill_table(uint32_t *table, const holm_histogram *histogram, vi plain_counts) {
+    vi offsets = vi_or(vi_shift_left(vi_lane_numbers(), OFFSET_SHIFT), vi_shift_left(plain_counts, PLAIN_SHIFT));
     for (int token = 0; token < histogram->tokens; token++) {
         int frequency = histogram->frequencies[token];
-        uint32_t first = (uint32_t)frequency << FREQUENCY_SHIFT | (uint32_t)token;
+        uint32_t first = (uint32_t)(frequency - 1) << FREQUENCY_SHIFT | (uint32_t)token;
         vi entries = vi_add(vi_set((int32_t)first), offsets);
         for (int done = 0; done < frequency; done += LANES) {
             vi_store(table + done, entries);
@@ -24,30 +27,38 @@ static void fill_table(uint32_t *table, const holm_histogram *histogram) {
 /* Gives each state that has run low sixteen more bits. */
 HOT_INLINE vi refill(vi states, const uint16_t **words) {
     vi low = vi_equal(vi_shift_right(states, 16), vi_set(0));
-    return vi_select(low, vi_or(vi_shift_left(states, 16), vi_deal_u16(words, low)), states);
+    return vi_or(vi_select(low, vi_shift_left(states, 16), states), vi_deal_u16(words, low));
 }
 
-HOT_INLINE vi decode_tokens(const uint32_t *tables, vi contexts, vi in_use, vi *states,
-                            const uint16_t **words) {
-    vi slots = vi_and(*states, vi_set(PROBABILITY_TOTAL - 1));
-    vi entries = vi_gather(tables, vi_or(vi_shift_left(vi_and(contexts, in_use), PROBABILITY_BITS), slots));
-    vi frequencies = vi_shift_right(entries, FREQUENCY_SHIFT);
-    vi offsets = vi_and(vi_shift_right(entries, OFFSET_SHIFT), vi_set(PROBABILITY_TOTAL - 1));
-    vi next = vi_add(vi_mul(frequencies, vi_shift_right(*states, PROBABILITY_BITS)), offsets);
-    *states = refill(vi_select(in_use, next, *states), words);
-    return vi_and(entries, vi_and(in_use, vi_set(TOKEN_MASK)));
+/* Takes `counts` bits from each state, and puts them below `high`. */
+HOT_INLINE vi take_bits(vi high, vi counts, vi *states) {
+    vi rest = vi_shift_right_each(*states, counts);
+    vi joined = vi_add(vi_shift_left_each(vi_sub(high, rest), counts), *states);
+    *states = rest;
+    return joined;
 }
 
-HOT_INLINE vi decode_low_bits(vi tokens, vi *states, const uint16_t **words) {
+/* Gives folded residuals: 0, −1, 1, −2 … as 0, 1, 2, 3 … */
+HOT_INLINE vi decode_residuals(const uint32_t *tables, vi table_starts, vi *states,
+                               const uint16_t **words) {
+    const vi slot_mask = vi_set(PROBABILITY_TOTAL - 1);
+    vi entries = vi_gather(tables, vi_or(table_starts, vi_and(*states, slot_mask)));
+    vi tokens = vi_and(entries, vi_set(TOKEN_MASK));
+    vi plain_counts = vi_and(vi_shift_right(entries, PLAIN_SHIFT), vi_set(PLAIN_MASK));
+    vi quotients = vi_shift_right(*states, PROBABILITY_BITS);
+    vi offsets = vi_and(vi_shift_right(entries, OFFSET_SHIFT), slot_mask);
+    *states = vi_add(vi_mul(vi_shift_right(entries, FREQUENCY_SHIFT), quotients), vi_add(quotients, offsets));
+    vi folded = take_bits(tokens, plain_counts, states);
+    *states = refill(*states, words);
+
     vi large = vi_greater(tokens, vi_set(DIRECT_TOKENS - 1));
     if (!vi_mask_bits(large))
-        return tokens;
+        return folded;
     vi counts = vi_and(vi_sub(vi_shift_right(tokens, 2), vi_set(OCTAVE_BIAS)), large);
     vi top_bits = vi_or(vi_and(tokens, vi_set(TOKENS_PER_OCTAVE - 1)), vi_set(TOKENS_PER_OCTAVE));
-    vi rest = vi_shift_right_each(*states, counts);
-    vi folded = vi_add(vi_shift_left_each(vi_sub(vi_select(large, top_bits, tokens), rest), counts), *states);
-    *states = refill(rest, words);
-    return folded;
+    vi meant = take_bits(vi_select(large, top_bits, tokens), counts, states);
+    *states = refill(*states, words);
+    return vi_add(folded, vi_shift_left_each(vi_sub(meant, tokens), plain_counts));
 }
 
 /* A slot holds two columns, so every second diagonal has them all. */
@@ -62,30 +73,61 @@ HOT_INLINE void copy_out(const wavefront *wave, holm_plane *plane) {
     }
 }
 
-static bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, vi states[STATE_GROUPS],
+/* The four groups of states take turns, so that four chains of table lookups are under way at once.
+ * The next to go is always first. */
+typedef struct {
+    vi first, second, third, fourth;
+} state_groups;
+
+typedef struct {
+    prediction predicted;
+    vi table_starts, folded;
+} vector_work;
+
+/* Three short loops run much faster than one long one, as the processor overlaps more turns. */
+HOT_INLINE void decode_diagonal(const wavefront *wave, const uint32_t *tables, state_groups *states,
+                                const uint16_t **words) {
+    vector_work work[MOST_VECTORS];
+    int count = 0, row = wave->first_row;
+    do {
+        work[count].predicted = predict(wave, row);
+        work[count].table_starts = vi_shift_left(work[count].predicted.context, PROBABILITY_BITS);
+        count++;
+    } while ((row += LANES) < wave->end_row);
+    vector_work *last = &work[count - 1];
+    vi in_use = lanes_in_use(wave, row - LANES);
+    last->table_starts = vi_select(in_use, last->table_starts, vi_set(IDLE_TABLE));
+
+    for (vector_work *each = work; each <= last; each++) {
+        vi state = states->first;
+        each->folded = decode_residuals(tables, each->table_starts, &state, words);
+        *states = (state_groups){states->second, states->third, states->fourth, state};
+    }
+
+    row = wave->first_row;
+    for (const vector_work *each = work; each <= last; each++, row += LANES) {
+        vi fine = each->predicted.fine, sign = vi_shift_right_signed(vi_shift_left(each->folded, 31), 31);
+        vi residual = negate_where(flips_of(fine), vi_xor(vi_shift_right(each->folded, 1), sign));
+        record(wave, row, &each->predicted, wrap_to_16_bits(vi_add(nearest_whole(fine), residual)));
+    }
+    end_diagonal(wave);
+}
+
+HOT_INLINE unsigned lanes_at_rest(vi states) {
+    return vi_mask_bits(vi_equal(states, vi_set(LOWEST_STATE)));
+}
+
+static bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, state_groups states,
                              size_t word_count) {
     const uint16_t *words = decoder->words, *end = words + word_count;
-    unsigned group = 0;
     for (int left = diagonal_count(&decoder->plane); left > 0 && words <= end; left--) {
         next_diagonal(&wave);
-        for (int row = wave.first_row; row < wave.end_row; row += LANES) {
-            vi *kept = &states[group++ % STATE_GROUPS], state = *kept;
-            prediction predicted = predict(&wave, row);
-            vi tokens = decode_tokens(decoder->tables, predicted.context, lanes_in_use(&wave, row), &state, &words);
-            vi folded = decode_low_bits(tokens, &state, &words);
-            *kept = state;
-            vi sign = vi_shift_right_signed(vi_shift_left(folded, 31), 31);
-            vi residual = negate_where(predicted.flip, vi_xor(vi_shift_right(folded, 1), sign));
-            record(&wave, row, &predicted, wrap_to_16_bits(vi_add(predicted.value, residual)));
-        }
-        end_diagonal(&wave);
+        decode_diagonal(&wave, decoder->tables, &states, &words);
         copy_out(&wave, &decoder->plane);
     }
-    /* The encoder began with these states, so a whole stream comes back to them. */
-    bool whole = words == end;
-    for (int i = 0; i < STATE_GROUPS; i++)
-        whole &= vi_mask_bits(vi_equal(states[i], vi_set(LOWEST_STATE))) == (1 << LANES) - 1;
-    return whole;
+    /* The encoder began with every state at rest, so a whole stream comes back to that. */
+    return words == end && (lanes_at_rest(states.first) & lanes_at_rest(states.second) &
+                            lanes_at_rest(states.third) & lanes_at_rest(states.fourth)) == (1 << LANES) - 1;
 }
 
 static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, int top) {
@@ -100,9 +142,10 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, int t
     bit_reader bits = {.in = in};
     for (int context = 0; context < CONTEXTS; context++) {
         holm_histogram histogram = holm_read_histogram(&bits);
-        fill_table(&decoder->tables[context * PROBABILITY_TOTAL], &histogram);
+        fill_table(&decoder->tables[context * PROBABILITY_TOTAL], &histogram, plain_bits_in(vi_set(context)));
     }
-    vi states[STATE_GROUPS];
+    fill_table(&decoder->tables[IDLE_TABLE], &(holm_histogram){1, {PROBABILITY_TOTAL}}, vi_set(0));
+    state_groups states;
     const uint8_t *saved_states = take_bytes(in, sizeof states);
     size_t word_count = (size_t)take_uint(in, 4);
     if (word_count > (size_t)plane->columns * (size_t)plane->rows || plane->columns < 2)
@@ -110,7 +153,7 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, int t
     const uint8_t *words = take_bytes(in, word_count * sizeof(uint16_t));
     if (in->failed)
         return false;
-    memcpy(states, saved_states, sizeof states);
+    memcpy(&states, saved_states, sizeof states);
     /* The copy has room after it for one diagonal to overrun, so only each diagonal is checked. */
     memcpy(decoder->words, words, word_count * sizeof(uint16_t));
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* The model leaves a code for each lane: its context, its token and its folded residual. */
-enum { CONTEXT_SHIFT = 24, TOKEN_SHIFT = 16, UNUSED_LANE = -1 };
+enum { CONTEXT_SHIFT = 24, TOKEN_SHIFT = 16, UNUSED_LANE = CONTEXTS << CONTEXT_SHIFT };
 
 /* value = base + factor·(0 to top) */
 typedef struct {
@@ -66,10 +66,10 @@ static void model_values(wavefront wave, int diagonals, int32_t *codes) {
         for (int row = wave.first_row; row < wave.end_row; row += LANES, codes += LANES) {
             prediction predicted = predict(&wave, row);
             vi values = vi_load(codes);
-            vi residual = wrap_to_16_bits(negate_where(predicted.flip, vi_sub(values, predicted.value)));
+            vi residual = wrap_to_16_bits(negate_where(flips_of(predicted.fine), vi_sub(values, nearest_whole(predicted.fine))));
             vi folded = vi_xor(vi_shift_left(residual, 1), vi_shift_right_signed(residual, 31));
             vi code = vi_or(vi_shift_left(predicted.context, CONTEXT_SHIFT),
-                            vi_or(vi_shift_left(tokens_of(folded), TOKEN_SHIFT), folded));
+                            vi_or(vi_shift_left(tokens_of(vi_shift_right_each(folded, plain_bits_in(predicted.context))), TOKEN_SHIFT), folded));
             vi_store(codes, vi_select(lanes_in_use(&wave, row), code, vi_set(UNUSED_LANE)));
             record(&wave, row, &predicted, values);
         }
@@ -77,57 +77,76 @@ static void model_values(wavefront wave, int diagonals, int32_t *codes) {
     }
 }
 
-HOT_INLINE int token_in(int32_t code) {
-    return code >> TOKEN_SHIFT & UINT8_MAX;
-}
-
-/* Writes the histograms, and leaves each token's first slot and frequency in place of its count. */
+/* Writes the histograms, and leaves each token's first slot and frequency in place of its count.
+ * Lanes that are not in use get a token that is certain, which leaves their states alone. */
 static void write_histograms(holm_plane_encoder *encoder, size_t code_count, byte_writer *out) {
     memset(encoder->counts, 0, sizeof encoder->counts);
-    for (size_t i = 0; i < code_count; i++) {
-        int32_t code = encoder->codes[i];
-        if (code != UNUSED_LANE)
-            encoder->counts[code >> CONTEXT_SHIFT][token_in(code)]++;
-    }
+    for (size_t i = 0; i < code_count; i++)
+        encoder->counts[encoder->codes[i] >> TOKEN_SHIFT]++;
     bit_writer bits = {.out = out};
-    for (int context = 0; context < CONTEXTS; context++) {
-        holm_histogram histogram = holm_write_histogram(&bits, encoder->counts[context]);
+    uint32_t *counts = encoder->counts;
+    for (int context = 0; context < CONTEXTS; context++, counts += TOKEN_PITCH) {
+        holm_histogram histogram = holm_write_histogram(&bits, counts);
         uint32_t first_slot = 0;
         for (int token = 0; token < histogram.tokens; token++) {
-            encoder->counts[context][token] = first_slot << 16 | histogram.frequencies[token];
+            counts[token] = first_slot << 16 | histogram.frequencies[token];
             first_slot += histogram.frequencies[token];
         }
     }
+    counts[0] = PROBABILITY_TOTAL;
     end_bits(&bits);
 }
 
-/* Moves a state's low sixteen bits to the stream if it is `full`. The stream grows downward. */
-HOT_INLINE uint32_t spill(uint32_t state, bool full, uint16_t **words) {
-    (*words)[-1] = (uint16_t)state;
-    *words -= full;
-    return state >> (16 * full);
+/* Moves the low sixteen bits of each state that is `full` to the stream, which grows downward. */
+HOT_INLINE vi spill(vi states, vi full, uint16_t **words) {
+    uint32_t lanes[LANES];
+    vi_store(lanes, states);
+    unsigned bits = vi_mask_bits(full);
+    UNROLL
+    for (int lane = LANES - 1; lane >= 0; lane--) {
+        (*words)[-1] = (uint16_t)lanes[lane];
+        *words -= bits >> lane & 1;
+    }
+    return vi_select(full, vi_shift_right(states, 16), states);
 }
 
-HOT_INLINE void encode_low_bits(const int32_t *codes, uint32_t *states, uint16_t **words) {
-    for (int lane = LANES - 1; lane >= 0; lane--) {
-        int count = codes[lane] == UNUSED_LANE || token_in(codes[lane]) < DIRECT_TOKENS
-                        ? 0
-                        : token_in(codes[lane]) / TOKENS_PER_OCTAVE - OCTAVE_BIAS;
-        uint32_t state = spill(states[lane], (uint64_t)states[lane] << count > UINT32_MAX, words);
-        states[lane] = state << count | ((uint32_t)codes[lane] & ((1u << count) - 1));
-    }
+/* Puts the lowest `counts` bits of `bits` below each state. */
+HOT_INLINE vi put_bits(vi states, vi bits, vi counts) {
+    return vi_add(vi_shift_left_each(vi_sub(states, vi_shift_right_each(bits, counts)), counts), bits);
 }
 
-HOT_INLINE void encode_tokens(const holm_plane_encoder *encoder, const int32_t *codes,
-                              uint32_t *states, uint16_t **words) {
-    for (int lane = LANES - 1; lane >= 0; lane--) {
-        if (codes[lane] == UNUSED_LANE)
-            continue;
-        uint32_t slots = encoder->counts[codes[lane] >> CONTEXT_SHIFT][token_in(codes[lane])];
-        uint32_t frequency = slots & UINT16_MAX;
-        uint32_t state = spill(states[lane], states[lane] >> (32 - PROBABILITY_BITS) >= frequency, words);
-        states[lane] = (state / frequency << PROBABILITY_BITS) + state % frequency + (slots >> 16);
+/* The quotient is below 2^21, so a float's is out by less than 1.4 below or 0.4 above. With that
+ * added, two steps down settle it. `rest` gets the remainder. */
+HOT_INLINE vi divide(vi states, vi frequencies, vi *rest) {
+    vf halves = vf_div(vf_from_int(vi_shift_right(states, 1)), vf_from_int(frequencies));
+    vi quotients = vf_truncate(vf_scale_add(halves, 2, 1.4f));
+    *rest = vi_sub(states, vi_mul(quotients, frequencies));
+    for (int i = 0; i < 2; i++) {
+        vi over = vi_shift_right_signed(*rest, 31);
+        quotients = vi_add(quotients, over);
+        *rest = vi_add(*rest, vi_and(over, frequencies));
     }
+    return quotients;
+}
+
+/* The decoder's steps for one vector, undone from last to first. */
+HOT_INLINE vi encode_vector(const uint32_t *slots_of_tokens, vi codes, vi states, uint16_t **words) {
+    vi contexts = vi_shift_right(codes, CONTEXT_SHIFT), folded = vi_and(codes, vi_set(UINT16_MAX));
+    vi plain_counts = vi_and(plain_bits_in(contexts), vi_greater(vi_set(CONTEXTS), contexts));
+    vi tokens = vi_and(vi_shift_right(codes, TOKEN_SHIFT), vi_set(UINT8_MAX));
+    vi large = vi_greater(tokens, vi_set(DIRECT_TOKENS - 1));
+    if (vi_mask_bits(large)) {
+        vi counts = vi_and(vi_sub(vi_shift_right(tokens, 2), vi_set(OCTAVE_BIAS)), large);
+        vi spilling = vi_shift_right_each(vi_shift_right(states, 16), vi_sub(vi_set(16), counts));
+        states = spill(states, vi_greater(spilling, vi_set(0)), words);
+        states = put_bits(states, vi_shift_right_each(folded, plain_counts), counts);
+    }
+    vi slots = vi_gather(slots_of_tokens, vi_shift_right(codes, TOKEN_SHIFT));
+    vi frequencies = vi_and(slots, vi_set(UINT16_MAX)), rest;
+    vi top = vi_shift_right_each(states, vi_sub(vi_set(32 - PROBABILITY_BITS), plain_counts));
+    states = spill(states, vi_greater(top, vi_sub(frequencies, vi_set(1))), words);
+    vi quotients = divide(put_bits(states, folded, plain_counts), frequencies, &rest);
+    return vi_add(vi_shift_left(quotients, PROBABILITY_BITS), vi_add(rest, vi_shift_right(slots, 16)));
 }
 
 /* rANS decodes in the opposite order, so this runs from the last code to the first. */
@@ -136,12 +155,8 @@ static uint16_t *encode_codes(holm_plane_encoder *encoder, size_t code_count, ui
     for (int i = 0; i < STATES; i++)
         states[i] = LOWEST_STATE;
     for (size_t end = code_count; end > 0; end -= LANES) {
-        const int32_t *codes = &encoder->codes[end - LANES];
         uint32_t *group = &states[(end - LANES) % STATES];
-        vi folded = vi_and(vi_max(vi_load(codes), vi_set(0)), vi_set(UINT16_MAX));
-        if (vi_mask_bits(vi_greater(folded, vi_set(DIRECT_TOKENS - 1))))
-            encode_low_bits(codes, group, &words);
-        encode_tokens(encoder, codes, group, &words);
+        vi_store(group, encode_vector(encoder->counts, vi_load(&encoder->codes[end - LANES]), vi_load(group), &words));
     }
     return words;
 }

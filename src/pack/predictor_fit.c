@@ -6,7 +6,7 @@
  * the unknowns are taps 1 and up, and row 0 of the equations holds the value to predict. */
 typedef double normal_equations[TAPS][TAPS];
 
-enum { REACH_LEFT = 4, REACH_RIGHT = 3, REACH_UP = 3, ROWS_TO_SAMPLE = 64 };
+enum { REACH_LEFT = 2, REACH_RIGHT = 2, REACH_UP = 3, ROWS_TO_SAMPLE = 64 };
 
 HOT_INLINE vf value_at(const uint16_t *here, int right, int up) {
     return vf_from_int(vi_load_u16(here + right - (ptrdiff_t)up * PLANE_PITCH));
@@ -76,8 +76,8 @@ static void solve(normal_equations sums) {
     }
 }
 
-/* left + above − above left. Taps 5 and 6 are those two. */
-static const int16_t PLANAR[TAPS] = {[0] = 1 << WEIGHT_BITS, [5] = 1 << WEIGHT_BITS, [6] = -(1 << WEIGHT_BITS)};
+/* left + above − above left. Taps 3 and 4 are those two. */
+static const int16_t PLANAR[TAPS] = {[0] = 1 << WEIGHT_BITS, [3] = 1 << WEIGHT_BITS, [4] = -(1 << WEIGHT_BITS)};
 
 void KERNEL(holm_fit_predictor)(holm_plane_encoder *encoder, int16_t weights[TAPS]) {
     const double one = 1 << WEIGHT_BITS;

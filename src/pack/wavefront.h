@@ -15,8 +15,7 @@ typedef struct {
     int right, up;
 } tap_pair;
 
-static const tap_pair TAP_PLACES[TAP_PAIRS] = {{-1, 0}, {-3, 0}, {1, 1}, {-1, 1}, {3, 2},
-                                               {1, 2},  {-1, 2}, {2, 3}, {0, 3}};
+static const tap_pair TAP_PLACES[TAP_PAIRS] = {{-1, 0}, {1, 1}, {-1, 1}, {1, 2}, {-1, 2}, {2, 3}};
 
 typedef struct {
     wave_line *lines, *line;
@@ -27,10 +26,25 @@ typedef struct {
 } wavefront;
 
 typedef struct {
-    vi value, fine; /* whole, and in sixteenths */
-    vi flip;        /* all ones where the residual is negated, so that it always leans one way */
+    vi fine;    /* the value, in sixteenths */
+    vi carried; /* of the neighbours' errors into this one's, which widens their reach for free */
     vi context;
 } prediction;
+
+/* From the nearest whole number: −8 to 7. */
+HOT_INLINE vi fraction_of(vi fine) {
+    return vi_shift_right_signed(vi_shift_left(fine, 32 - FINE_BITS), 32 - FINE_BITS);
+}
+
+HOT_INLINE vi nearest_whole(vi fine) {
+    return vi_shift_right_signed(vi_add(fine, vi_set(1 << (FINE_BITS - 1))), FINE_BITS);
+}
+
+/* All ones where the prediction was rounded down. The residual is negated there, so that it always
+ * leans the same way. */
+HOT_INLINE vi flips_of(vi fine) {
+    return vi_greater(vi_shift_left(fine, 32 - FINE_BITS), vi_set(0));
+}
 
 HOT_INLINE int32_t pair_of(int here, int before) {
     return (int32_t)((uint32_t)here << 16 | (uint16_t)before);
@@ -93,46 +107,24 @@ HOT_INLINE vi weigh_errors(const wave_line *line, int row, tap_pair place, int h
     return vi_dot16(errors_at(line, row, place), vi_set(pair_of(here, before)));
 }
 
-/* Contexts go by how wrong the neighbours' predictions were, in half octaves. Where they were
- * nearly right, it also matters how far this prediction is from a whole number. */
-HOT_INLINE vi choose_context(const wave_line *line, int row, vi fraction) {
-    enum { FLOOR = 64, FLOOR_LEVEL = 2 * (127 + 6), CALM_LEVELS = 9 };
-    vi near = vi_add(weigh_errors(line, row, (tap_pair){-1, 0}, 6, 3),
-                     weigh_errors(line, row, (tap_pair){1, 1}, 4, 6));
-    vi far = vi_add(weigh_errors(line, row, (tap_pair){-1, 1}, 3, 1),
-                    weigh_errors(line, row, (tap_pair){2, 2}, 2, 2));
-    far = vi_add(far, weigh_errors(line, row, (tap_pair){0, 2}, 3, 2));
-    vi unrest = vi_add(vi_add(near, vi_set(FLOOR)), far);
-    vi level = vi_sub(vi_shift_right(vf_bits(vf_from_int(unrest)), 22), vi_set(FLOOR_LEVEL));
-
-    vi distance = vi_abs(fraction), calm = vi_greater(vi_set(CALM_LEVELS), level);
-    vi minus_band = vi_add(vi_greater(distance, vi_set(2)), vi_greater(distance, vi_set(5)));
-    vi skipped = vi_shift_left(vi_min(level, vi_set(CALM_LEVELS)), 1);
-    return vi_sub(vi_add(vi_add(level, vi_set(1)), skipped), vi_and(minus_band, calm));
-}
-
-/* For eight rows of the current diagonal, from `row` down. */
+/* For eight rows of the current diagonal, from `row` down.
+ *
+ * The context is the error to expect, in half octaves. That goes by the neighbours' errors and,
+ * where those are small, by how far the prediction is from a whole number. */
 HOT_INLINE prediction predict(const wavefront *wave, int row) {
     const wave_line *line = wave->line;
     vi sum = vi_dot16(values_at(line, row, TAP_PLACES[0]), wave->weights[0]);
     UNROLL
     for (int pair = 1; pair < TAP_PAIRS; pair++)
         sum = vi_add(sum, vi_dot16(values_at(line, row, TAP_PLACES[pair]), wave->weights[pair]));
+    vi fine = vi_shift_right_signed(sum, WEIGHT_BITS - FINE_BITS);
 
-    /* Sea and plateaus: where the five nearest neighbours are equal, so is the prediction. */
-    vi left = values_at(line, row, (tap_pair){-1, 0});
-    vi flat = vi_and(vi_equal(left, values_at(line, row, (tap_pair){1, 1})),
-                     vi_equal(left, values_at(line, row, (tap_pair){0, 1})));
-    sum = vi_select(flat, vi_shift_right_signed(vi_shift_left(left, 16), 16 - WEIGHT_BITS), sum);
-
-    vi fine = vi_clamp(vi_shift_right_signed(sum, WEIGHT_BITS - FINE_BITS),
-                       vi_set(-(VALUE_BIAS << FINE_BITS)), vi_shift_left(wave->highest, FINE_BITS));
-    vi value = vi_shift_right_signed(vi_add(fine, vi_set(1 << (FINE_BITS - 1))), FINE_BITS);
-    vi fraction = vi_sub(fine, vi_shift_left(value, FINE_BITS));
-    return (prediction){.value = value,
-                        .fine = fine,
-                        .flip = vi_greater(fraction, vi_set(0)),
-                        .context = vi_without(choose_context(line, row, fraction), flat)};
+    enum { FLOOR_BITS = 5, FLOAT_BIAS = 127, HALF_OCTAVE_SHIFT = 22 };
+    vi unrest = vi_add(weigh_errors(line, row, (tap_pair){-1, 0}, 3, 1),
+                       weigh_errors(line, row, (tap_pair){1, 1}, 2, 3));
+    vi expected = vi_add(vi_add(unrest, vi_set(1 << FLOOR_BITS)), vi_shift_left(vi_abs(fraction_of(fine)), 4));
+    vi level = vi_shift_right(vf_bits(vf_from_int(expected)), HALF_OCTAVE_SHIFT);
+    return (prediction){fine, vi_shift_right(unrest, 4), vi_sub(level, vi_set(2 * (FLOAT_BIAS + FLOOR_BITS)))};
 }
 
 HOT_INLINE void store_slots(wave_line *line, int row, vi values, vi errors) {
@@ -158,7 +150,7 @@ HOT_INLINE void extend_diagonal(const wavefront *wave, int row, int outward) {
 /* Takes the true values of the eight rows that `predicted` was for. */
 HOT_INLINE void record(const wavefront *wave, int row, const prediction *predicted, vi values) {
     vi errors = vi_abs(vi_sub(vi_shift_left(values, FINE_BITS), predicted->fine));
-    store_slots(wave->line, row, values, vi_min(errors, vi_set(INT16_MAX)));
+    store_slots(wave->line, row, values, vi_min(vi_add(errors, predicted->carried), vi_set(INT16_MAX)));
     if (row == wave->first_row)
         extend_diagonal(wave, row, -1);
 }
@@ -181,7 +173,16 @@ HOT_INLINE vi negate_where(vi mask, vi value) {
     return vi_sub(vi_xor(value, mask), mask);
 }
 
-/* A residual of DIRECT_TOKENS or more is a token for its top three bits, and the rest as they are. */
+/* Where large residuals are expected, their lowest bits are noise and are stored as they are. */
+enum { MOST_PLAIN_BITS = 16 - PROBABILITY_BITS, FIRST_NOISY_CONTEXT = 7 };
+
+HOT_INLINE vi plain_bits_in(vi context) {
+    vi octaves = vi_shift_right_signed(vi_sub(context, vi_set(FIRST_NOISY_CONTEXT)), 1);
+    return vi_clamp(octaves, vi_set(0), vi_set(MOST_PLAIN_BITS));
+}
+
+/* What is left is a token. From DIRECT_TOKENS up, a token holds only the top three bits, and the
+ * middle ones follow it. */
 enum { TOKENS_PER_OCTAVE = 4, OCTAVE_BIAS = DIRECT_TOKENS / TOKENS_PER_OCTAVE - 3 };
 
 #endif

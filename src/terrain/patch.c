@@ -12,9 +12,13 @@ static int strip_size(const holm_patch *patch) {
     return STRIP_PITCH * (patch->cells.rows + 1);
 }
 
+static size_t strips_size(const holm_patch *patch) {
+    return (size_t)(strip_count(patch) * strip_size(patch)) * sizeof *patch->samples;
+}
+
 /* A ray reads whole leaves, up to three rows past the last strip, where the pyramid lies. */
 static size_t pyramid_offset(const holm_patch *patch) {
-    return (size_t)heap_cost((size_t)(strip_count(patch) * strip_size(patch)) * sizeof(uint16_t));
+    return (size_t)heap_cost(strips_size(patch));
 }
 
 size_t holm_patch_samples_size(const holm_patch *patch) {
@@ -114,17 +118,10 @@ void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, 
     pad_last_strip(patch, samples);
 }
 
-/* Samples are hashed row by row, so the hash does not depend on the layout in memory. */
+/* The file format fixes these bytes, so a change of layout would have to convert back for this. */
 static uint64_t hash_planes(const holm_patch *patch, holm_cpu cpu) {
-    enum { BAND_ROWS = 32 };
-    uint16_t band[BAND_ROWS * PATCH_SAMPLES];
-    holm_rect all = samples_of(patch->cells);
     uint64_t hash = (uint64_t)patch->summary.hole_squares << 16 | patch->summary.layers;
-    for (int row = 0; row < all.rows; row += BAND_ROWS) {
-        holm_rect part = {0, row, all.columns, min_int(BAND_ROWS, all.rows - row)};
-        holm_patch_read(patch, part, band, (size_t)all.columns);
-        hash = hash_bytes(cpu, band, area_of(part) * sizeof *band, hash);
-    }
+    hash = hash_bytes(cpu, patch->samples, strips_size(patch), hash);
     if (patch->holes)
         hash = hash_bytes(cpu, patch->holes, holm_patch_holes_size(patch), hash);
     if (patch->weights)

@@ -15,11 +15,15 @@ size_t holm_count_blocks(holm_rect cells, int first, int count) {
 
 void holm_lay_out_levels(holm_level *levels, holm_block *blocks, holm_rect cells, int first,
                          int count) {
-    holm_block empty = {0};
-    memset(empty.bounds[LOW], UINT8_MAX, sizeof empty.bounds[LOW]);
     for (int i = count - 1; i >= 0; i--) {
         levels[i] = (holm_level){blocks, blocks_along(cells.columns, first + i)};
-        for (size_t left = holm_count_blocks(cells, first + i, 1); left > 0; left--)
-            *blocks++ = empty;
+        blocks += holm_count_blocks(cells, first + i, 1);
     }
+}
+
+void holm_empty_blocks(holm_block *blocks, size_t count) {
+    holm_block empty = {0};
+    memset(empty.bounds[LOW], UINT8_MAX, sizeof empty.bounds[LOW]);
+    for (size_t i = 0; i < count; i++)
+        blocks[i] = empty;
 }

@@ -74,9 +74,11 @@ HOT_INLINE holm_span block_span(const holm_block *block) {
 /* For `count` levels from `first` over a rectangle of cells. */
 size_t holm_count_blocks(holm_rect cells, int first, int count);
 
-/* Shares out that many blocks, highest level first, and makes every span empty. */
+/* Shares out that many blocks, highest level first. */
 void holm_lay_out_levels(holm_level *levels, holm_block *blocks, holm_rect cells, int first,
                          int count);
+
+void holm_empty_blocks(holm_block *blocks, size_t count);
 
 /* Fills a patch's levels, and returns the span of it all. */
 struct holm_patch;

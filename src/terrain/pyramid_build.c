@@ -84,6 +84,8 @@ static void leave_out_holes(const holm_patch *patch) {
 }
 
 holm_span KERNEL(holm_build_pyramid)(const holm_patch *patch) {
+    if (area_of(patch->cells) < (size_t)PATCH_CELLS * PATCH_CELLS)
+        holm_empty_blocks(patch->levels[PATCH_LEVELS - 1].blocks, holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS));
     span_leaves(patch);
     empty_leaves_past_edge(patch);
     if (patch->holes)

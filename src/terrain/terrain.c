@@ -36,10 +36,11 @@ static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
     if (!terrain->overview)
         return false;
     holm_block *blocks = holm_allocate(&terrain->heap, pyramid_size(terrain), error);
-    if (blocks)
-        holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL,
-                            REGION_LEVELS);
-    return blocks != NULL;
+    if (!blocks)
+        return false;
+    holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL, REGION_LEVELS);
+    holm_empty_blocks(blocks, pyramid_size(terrain) / sizeof *blocks);
+    return true;
 }
 
 holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,

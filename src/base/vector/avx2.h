@@ -4,6 +4,8 @@
 
 #include "base/platform.h"
 
+#include "base/vector/shuffles.h"
+
 #include <immintrin.h>
 
 #define VECTOR_NAME "avx2"
@@ -65,8 +67,15 @@ HOT_INLINE vi vi_shift_left_each(vi value, vi counts) {
 HOT_INLINE vi vi_shift_right_each(vi value, vi counts) {
     return _mm256_srlv_epi32(value, counts);
 }
+/* The gather instruction is microcode on many processors, and slower than this. The volatile keeps
+ * the indices going through memory, which beats extracting them from the register. */
 HOT_INLINE vi vi_gather(const uint32_t *table, vi indices) {
-    return _mm256_i32gather_epi32((const int *)table, indices, sizeof *table);
+    uint32_t stored[LANES];
+    vi_store(stored, indices);
+    const volatile uint32_t *at = stored;
+#define GATHER_2(lane) _mm256_blend_epi32(vi_set((int32_t)table[at[lane]]), vi_set((int32_t)table[at[(lane) + 1]]), 2 << (lane))
+    return _mm256_blend_epi32(_mm256_blend_epi32(GATHER_2(0), GATHER_2(2), 0x0c),
+                              _mm256_blend_epi32(GATHER_2(4), GATHER_2(6), 0xc0), 0xf0);
 }
 /* May read the value after each. */
 HOT_INLINE vi vi_gather_u16(const uint16_t *table, vi indices) {
@@ -79,23 +88,13 @@ HOT_INLINE int32_t vi_least(vi values) {
     return _mm_cvtsi128_si32(_mm_min_epi32(least, _mm_srli_epi64(least, 32)));
 }
 
-/* Deals consecutive values to the lanes of a mask, and moves `from` past them. The other lanes
- * get anything. May read eight values whatever the mask. */
+/* Deals consecutive values to the lanes of a mask, and moves `from` past them. The other lanes get
+ * 0. May read eight values whatever the mask. */
 HOT_INLINE vi vi_deal_u16(const uint16_t **from, vi mask) {
-    /* Byte n of an entry counts the bits below bit n of its index. */
-#define RANKS_1(sum) (sum), (sum) + UINT64_C(0x0101010101010100)
-#define RANKS_2(sum) RANKS_1(sum), RANKS_1((sum) + UINT64_C(0x0101010101010000))
-#define RANKS_3(sum) RANKS_2(sum), RANKS_2((sum) + UINT64_C(0x0101010101000000))
-#define RANKS_4(sum) RANKS_3(sum), RANKS_3((sum) + UINT64_C(0x0101010100000000))
-#define RANKS_5(sum) RANKS_4(sum), RANKS_4((sum) + UINT64_C(0x0101010000000000))
-#define RANKS_6(sum) RANKS_5(sum), RANKS_5((sum) + UINT64_C(0x0101000000000000))
-#define RANKS_7(sum) RANKS_6(sum), RANKS_6((sum) + UINT64_C(0x0100000000000000))
-    static const uint64_t ranks[256] = {RANKS_7(0), RANKS_7(0)};
     unsigned bits = vi_mask_bits(mask);
-    vi values = vi_load_u16(*from);
+    vi values = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)*from));
     *from += _mm_popcnt_u32(bits);
-    vi order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)&ranks[bits]));
-    return _mm256_permutevar8x32_epi32(values, order);
+    return _mm256_shuffle_epi8(values, vi_load(holm_deal_shuffles[bits]));
 }
 
 #endif

@@ -113,7 +113,7 @@ HOT_INLINE vi vi_deal_u16(const uint16_t **from, vi mask) {
     lane_array lanes;
     unsigned bits = vi_mask_bits(mask);
     for (int i = 0; i < LANES; i++) {
-        lanes.at[i] = **from;
+        lanes.at[i] = **from & (0 - (bits >> i & 1));
         *from += bits >> i & 1;
     }
     return from_lanes(lanes);
