@@ -46,7 +46,13 @@ double bits_a_sample(const Bytes &file, const Scene &scene) {
     return 8.0 * double(file.size()) / double(scene.samples.size());
 }
 
-// Every decoder starts as it would in a new process, and pays for the pages that it fills.
+// Decoding is timed into memory that the process has used before. Loading starts as in a new
+// process, and pays for the pages that it fills.
+void keep_freed_memory() {
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+}
+
 void forget_freed_memory() {
     malloc_trim(0);
 }
@@ -58,25 +64,21 @@ struct Result {
 
 void time_holm(const Scene &scene, const holm_open_def &def, Result &result) {
     result.encode.time([&] { result.file = save_holm(scene); });
-    forget_freed_memory();
     Terrain opened(nullptr, holm_destroy);
     result.decode.time([&] { opened.reset(holm_open_memory(result.file.data(), result.file.size(), &def, nullptr)); });
     if (!opened || holm_describe(opened.get()).hash != scene.info.hash)
         give_up("Holm did not give the terrain back");
 }
 
-Image decode(const Codec &codec, const Bytes &file, const Image &like) {
-    Image image{like.columns, like.rows, like.bits, std::vector<uint16_t>(like.values.size())};
-    codec.decode(file, image);
-    return image;
+Image blank_like(const Image &image) {
+    return {image.columns, image.rows, image.bits, std::vector<uint16_t>(image.values.size())};
 }
 
 void time_peer(const Codec &codec, const Image &image, bool encode_again, Result &result) {
     if (encode_again)
         result.encode.time([&] { result.file = codec.encode(image); });
-    forget_freed_memory();
-    Image decoded{};
-    result.decode.time([&] { decoded = decode(codec, result.file, image); });
+    Image decoded = blank_like(image);
+    result.decode.time([&] { codec.decode(result.file, decoded); });
     if (decoded.values != image.values)
         give_up(codec.name + " did not give the image back");
 }
@@ -112,7 +114,9 @@ void bench_loading(const Scene &scene, const holm_open_def &def, const Image &im
         ContenderPtr bullet;
         forget_freed_memory();
         theirs.time([&] {
-            bullet = make_bullet(scene, decode(peer_codecs()[0], png_file.read(), image).values);
+            Image decoded = blank_like(image);
+            peer_codecs()[0].decode(png_file.read(), decoded);
+            bullet = make_bullet(scene, decoded.values);
             bullet->heights(middle);
         });
     }
@@ -126,6 +130,7 @@ void bench_files(const Scene &scene, const holm_host &host, bool with_peers) {
     const holm_open_def def{host, {}, nullptr};
     std::vector<Codec> codecs = with_peers ? peer_codecs() : std::vector<Codec>();
     Image image = to_image(scene);
+    keep_freed_memory();
     Result holm;
     std::vector<Result> peers(codecs.size());
     for (int pass = 0; pass < PASSES; pass++) {

@@ -3,7 +3,7 @@ set(kernels
     base/hash.c
     terrain/pyramid_build.c
     query/height.c query/surface.c query/ray.c query/ray_batch.c
-    pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c
+    pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c pack/rans_encode.c
     generate/island.c)
 
 holm_add_objects(holm_objects ${kernels}

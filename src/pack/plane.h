@@ -29,13 +29,22 @@ static inline size_t plane_size_bound(size_t values, size_t value_size) {
     return PLANE_HEADER_SIZE + values * value_size;
 }
 
-typedef enum { PLANE_STORED, PLANE_PREDICTED } plane_method;
+/* All but the first use the fitted predictor, and the last two set it aside in places. */
+typedef enum {
+    PLANE_STORED,
+    PLANE_SMOOTH,
+    PLANE_SHORE, /* next to the sea, which is one given value, predict the sea */
+    PLANE_STEPS, /* along a terrace's edge, predict that the edge goes on */
+    PLANE_METHODS
+} plane_method;
 
 enum {
     TAP_PAIRS = 6,
     TAPS = 2 * TAP_PAIRS,
     WEIGHT_BITS = 12, /* the taps' weights sum to 1 << WEIGHT_BITS */
-    CONTEXTS = 27,
+    FITTED_CONTEXTS = 27,
+    FLAT_LEVELS = 4,
+    CONTEXTS = FITTED_CONTEXTS + 3 * FLAT_LEVELS,
     DIRECT_TOKENS = 32,
     TOKENS = DIRECT_TOKENS + 44,
     TOKEN_PITCH = 256,
@@ -44,6 +53,14 @@ enum {
     STATES = 4 * LANES,
     LOWEST_STATE = 1 << 16
 };
+
+typedef struct {
+    plane_method method;
+    int top;   /* values run from 0 to this */
+    int first; /* value */
+    int sea;
+    int16_t weights[TAPS];
+} plane_model;
 
 enum {
     DIAGONALS = 3 * PATCH_CELLS + 1,
@@ -60,6 +77,9 @@ typedef struct {
     int32_t values[WAVE_SLOTS], errors[WAVE_SLOTS];
 } wave_line;
 
+/* The model leaves a code for each lane: its context, its token and its folded residual. */
+enum { CONTEXT_SHIFT = 24, TOKEN_SHIFT = 16, UNUSED_LANE = CONTEXTS << CONTEXT_SHIFT };
+
 /* Scratch memory. The decoder's starts out zeroed. */
 typedef struct {
     wave_line lines[WAVE_LINES];
@@ -70,11 +90,11 @@ typedef struct {
 
 typedef struct {
     wave_line lines[WAVE_LINES];
-    int32_t codes[MOST_GROUPS * LANES];
+    int32_t skewed[MOST_GROUPS * LANES], codes[MOST_GROUPS * LANES];
     uint32_t counts[(CONTEXTS + 1) * TOKEN_PITCH];
     float features[TAPS][PLANE_PITCH];
     uint16_t words[2 * PLANE_AREA + 1];
-    uint8_t model[2 * TAPS + CONTEXTS * (TOKENS + 1) * 3];
+    uint8_t histograms[CONTEXTS * (TOKENS + 1) * 3];
     holm_plane plane;
 } holm_plane_encoder;
 
@@ -84,6 +104,10 @@ DECLARE_KERNEL(void, holm_encode_plane, (holm_plane_encoder * encoder, byte_writ
 /* Fills decoder->plane, whose size the caller has set. Safe on any input; false if it is not a
  * whole stream. */
 DECLARE_KERNEL(bool, holm_decode_plane, (holm_plane_decoder * decoder, byte_reader *in));
+
+/* Writes the encoder's codes, going by its counts of them. False, having written nothing, if that
+ * takes more than `room` bytes. */
+DECLARE_KERNEL(bool, holm_write_codes, (holm_plane_encoder * encoder, size_t code_count, size_t room, byte_writer *out));
 
 /* The weights that predict encoder->plane best. */
 DECLARE_KERNEL(void, holm_fit_predictor, (holm_plane_encoder * encoder, int16_t weights[TAPS]));

@@ -117,7 +117,7 @@ HOT_INLINE unsigned lanes_at_rest(vi states) {
     return vi_mask_bits(vi_equal(states, vi_set(LOWEST_STATE)));
 }
 
-static bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, state_groups states,
+HOT_INLINE bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, state_groups states,
                              size_t word_count) {
     const uint16_t *words = decoder->words, *end = words + word_count;
     for (int left = diagonal_count(&decoder->plane); left > 0 && words <= end; left--) {
@@ -130,15 +130,25 @@ static bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, state_
                             lanes_at_rest(states.third) & lanes_at_rest(states.fourth)) == (1 << LANES) - 1;
 }
 
-static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, int top) {
-    holm_plane *plane = &decoder->plane;
-    int first = (int)take_uint(in, 2), nearest_weight = 1 << WEIGHT_BITS;
-    int16_t weights[TAPS];
+OUT_OF_LINE bool decode_other_methods(holm_plane_decoder *decoder, const wavefront *wave, state_groups states,
+                                      size_t word_count) {
+    return decode_diagonals(decoder, *wave, states, word_count);
+}
+
+static plane_model take_model(byte_reader *in, plane_method method, int top) {
+    plane_model model = {.method = method, .top = top, .first = (int)take_uint(in, 2)};
+    model.sea = (int)take_uint(in, 2);
+    int left = 1 << WEIGHT_BITS;
     for (int tap = 1; tap < TAPS; tap++) {
-        weights[tap] = (int16_t)take_uint(in, 2);
-        nearest_weight -= weights[tap];
+        model.weights[tap] = (int16_t)take_uint(in, 2);
+        left -= model.weights[tap];
     }
-    weights[0] = (int16_t)nearest_weight;
+    model.weights[0] = (int16_t)left;
+    return model;
+}
+
+static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, plane_model model) {
+    holm_plane *plane = &decoder->plane;
     bit_reader bits = {.in = in};
     for (int context = 0; context < CONTEXTS; context++) {
         holm_histogram histogram = holm_read_histogram(&bits);
@@ -158,8 +168,11 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, int t
     memcpy(decoder->words, words, word_count * sizeof(uint16_t));
 
     wavefront wave;
-    start_wavefront(&wave, decoder->lines, plane, weights, first, top);
-    return decode_diagonals(decoder, wave, states, word_count);
+    start_wavefront(&wave, decoder->lines, plane, &model);
+    /* The usual method gets a copy of the loop with the others left out. */
+    if (wave.method == PLANE_SMOOTH)
+        return decode_diagonals(decoder, wave, states, word_count);
+    return decode_other_methods(decoder, &wave, states, word_count);
 }
 
 static bool read_stored(holm_plane *plane, byte_reader *in, int top) {
@@ -185,10 +198,13 @@ bool KERNEL(holm_decode_plane)(holm_plane_decoder *decoder, byte_reader *in) {
     if (top) {
         factor = (int)take_uint(in, 2);
         uint64_t method = take_uint(in, 1);
-        if (method == PLANE_PREDICTED && decode_predicted(decoder, in, top))
-            base += (factor & 1) * VALUE_BIAS; /* bias·factor, in 16 bits */
-        else if (method != PLANE_STORED || !read_stored(&decoder->plane, in, top))
+        bool ok = method == PLANE_STORED
+                      ? read_stored(&decoder->plane, in, top)
+                      : method < PLANE_METHODS && decode_predicted(decoder, in, take_model(in, (plane_method)method, top));
+        if (!ok)
             return false;
+        if (method != PLANE_STORED)
+            base += (factor & 1) * VALUE_BIAS; /* bias·factor, in 16 bits */
     }
     rescale(&decoder->plane, factor, base);
     return !in->failed;

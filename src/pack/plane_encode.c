@@ -1,11 +1,7 @@
-/* Kernel: encodes a plane. */
-#include "pack/histogram.h"
+/* Kernel: chooses how to predict a plane, and turns its values into codes for the entropy coder. */
 #include "pack/wavefront.h"
 
 #include <stdlib.h>
-
-/* The model leaves a code for each lane: its context, its token and its folded residual. */
-enum { CONTEXT_SHIFT = 24, TOKEN_SHIFT = 16, UNUSED_LANE = CONTEXTS << CONTEXT_SHIFT };
 
 /* value = base + factor·(0 to top) */
 typedef struct {
@@ -59,13 +55,12 @@ HOT_INLINE vi tokens_of(vi folded) {
     return vi_select(vi_greater(vi_set(DIRECT_TOKENS), folded), folded, large);
 }
 
-/* Turns the skewed values into codes, in place. */
-static void model_values(wavefront wave, int diagonals, int32_t *codes) {
+static void model_values(wavefront wave, int diagonals, const int32_t *skewed, int32_t *codes) {
     for (; diagonals > 0; diagonals--) {
         next_diagonal(&wave);
-        for (int row = wave.first_row; row < wave.end_row; row += LANES, codes += LANES) {
+        for (int row = wave.first_row; row < wave.end_row; row += LANES, skewed += LANES, codes += LANES) {
             prediction predicted = predict(&wave, row);
-            vi values = vi_load(codes);
+            vi values = vi_load(skewed);
             vi residual = wrap_to_16_bits(negate_where(flips_of(predicted.fine), vi_sub(values, nearest_whole(predicted.fine))));
             vi folded = vi_xor(vi_shift_left(residual, 1), vi_shift_right_signed(residual, 31));
             vi code = vi_or(vi_shift_left(predicted.context, CONTEXT_SHIFT),
@@ -77,118 +72,106 @@ static void model_values(wavefront wave, int diagonals, int32_t *codes) {
     }
 }
 
-/* Writes the histograms, and leaves each token's first slot and frequency in place of its count.
- * Lanes that are not in use get a token that is certain, which leaves their states alone. */
-static void write_histograms(holm_plane_encoder *encoder, size_t code_count, byte_writer *out) {
+static void make_codes(holm_plane_encoder *encoder, const plane_model *model, size_t code_count) {
+    wavefront wave;
+    start_wavefront(&wave, encoder->lines, &encoder->plane, model);
+    model_values(wave, diagonal_count(&encoder->plane), encoder->skewed, encoder->codes);
     memset(encoder->counts, 0, sizeof encoder->counts);
     for (size_t i = 0; i < code_count; i++)
         encoder->counts[encoder->codes[i] >> TOKEN_SHIFT]++;
-    bit_writer bits = {.out = out};
-    uint32_t *counts = encoder->counts;
+}
+
+/* To within 0.005, and the same on every machine, which libm's is not. */
+static double rough_log2(uint32_t value) {
+    int whole = highest_bit(value);
+    double part = (double)value / (1u << whole) - 1;
+    return whole + part + 0.3466 * part * (1 - part);
+}
+
+/* The bits that the counted codes would take. */
+static double estimate_bits(const holm_plane_encoder *encoder) {
+    const double bits_to_list = 5; /* a token in a histogram */
+    double bits = 0;
+    const uint32_t *counts = encoder->counts;
     for (int context = 0; context < CONTEXTS; context++, counts += TOKEN_PITCH) {
-        holm_histogram histogram = holm_write_histogram(&bits, counts);
-        uint32_t first_slot = 0;
-        for (int token = 0; token < histogram.tokens; token++) {
-            counts[token] = first_slot << 16 | histogram.frequencies[token];
-            first_slot += histogram.frequencies[token];
+        int plain = vi_least(plain_bits_in(vi_set(context)));
+        uint32_t total = 0;
+        for (int token = 0; token < TOKENS; token++) {
+            int middle = token < DIRECT_TOKENS ? 0 : token / TOKENS_PER_OCTAVE - OCTAVE_BIAS;
+            if (counts[token])
+                bits += bits_to_list + counts[token] * (plain + middle - rough_log2(counts[token]));
+            total += counts[token];
+        }
+        bits += total ? total * rough_log2(total) : 0;
+    }
+    return bits;
+}
+
+typedef struct {
+    int sea; /* the value that most level places have, if one has most */
+    bool has_shore, has_steps;
+} flat_survey;
+
+/* A look at some rows, to say which methods are worth a try. */
+static flat_survey survey_flats(holm_plane *plane) {
+    enum { ROW_STRIDE = 8 };
+    int looked = 0, level = 0, edges = 0, sea = 0, lead = 0;
+    for (int row = 1; row < plane->rows; row += ROW_STRIDE) {
+        const uint16_t *here = plane_row(plane, row), *above = plane_row(plane, row - 1);
+        for (int i = 1; i < plane->columns; i++, looked++) {
+            bool along = here[i] == here[i - 1] && above[i] == above[i - 1];
+            bool down = here[i] == above[i] && here[i - 1] == above[i - 1];
+            edges += along != down;
+            if (along && down) {
+                level++;
+                sea = lead ? sea : here[i];
+                lead += here[i] == sea ? 1 : -1;
+            }
         }
     }
-    counts[0] = PROBABILITY_TOTAL;
-    end_bits(&bits);
+    return (flat_survey){sea, lead > looked / 128, level + edges > looked / 8};
 }
 
-/* Moves the low sixteen bits of each state that is `full` to the stream, which grows downward. */
-HOT_INLINE vi spill(vi states, vi full, uint16_t **words) {
-    uint32_t lanes[LANES];
-    vi_store(lanes, states);
-    unsigned bits = vi_mask_bits(full);
-    UNROLL
-    for (int lane = LANES - 1; lane >= 0; lane--) {
-        (*words)[-1] = (uint16_t)lanes[lane];
-        *words -= bits >> lane & 1;
+/* Leaves the best method's codes and counts in the encoder. */
+static plane_model choose_model(holm_plane_encoder *encoder, int top, size_t code_count) {
+    flat_survey flats = survey_flats(&encoder->plane);
+    plane_model model = {.top = top, .first = plane_row(&encoder->plane, 0)[0], .sea = flats.sea};
+    KERNEL(holm_fit_predictor)(encoder, model.weights);
+    const plane_method methods[] = {PLANE_STEPS, PLANE_SHORE, PLANE_SMOOTH};
+    const bool worth_trying[] = {flats.has_steps, flats.has_shore, true};
+    plane_model best = model;
+    double fewest_bits = INFINITY;
+    for (size_t i = 0; i < COUNT_OF(methods); i++) {
+        if (!worth_trying[i])
+            continue;
+        model.method = methods[i];
+        make_codes(encoder, &model, code_count);
+        double bits = estimate_bits(encoder);
+        if (bits < fewest_bits) {
+            best = model;
+            fewest_bits = bits;
+        }
     }
-    return vi_select(full, vi_shift_right(states, 16), states);
+    if (best.method != model.method)
+        make_codes(encoder, &best, code_count);
+    return best;
 }
 
-/* Puts the lowest `counts` bits of `bits` below each state. */
-HOT_INLINE vi put_bits(vi states, vi bits, vi counts) {
-    return vi_add(vi_shift_left_each(vi_sub(states, vi_shift_right_each(bits, counts)), counts), bits);
-}
-
-/* The quotient is below 2^21, so a float's is out by less than 1.4 below or 0.4 above. With that
- * added, two steps down settle it. `rest` gets the remainder. */
-HOT_INLINE vi divide(vi states, vi frequencies, vi *rest) {
-    vf halves = vf_div(vf_from_int(vi_shift_right(states, 1)), vf_from_int(frequencies));
-    vi quotients = vf_truncate(vf_scale_add(halves, 2, 1.4f));
-    *rest = vi_sub(states, vi_mul(quotients, frequencies));
-    for (int i = 0; i < 2; i++) {
-        vi over = vi_shift_right_signed(*rest, 31);
-        quotients = vi_add(quotients, over);
-        *rest = vi_add(*rest, vi_and(over, frequencies));
-    }
-    return quotients;
-}
-
-/* The decoder's steps for one vector, undone from last to first. */
-HOT_INLINE vi encode_vector(const uint32_t *slots_of_tokens, vi codes, vi states, uint16_t **words) {
-    vi contexts = vi_shift_right(codes, CONTEXT_SHIFT), folded = vi_and(codes, vi_set(UINT16_MAX));
-    vi plain_counts = vi_and(plain_bits_in(contexts), vi_greater(vi_set(CONTEXTS), contexts));
-    vi tokens = vi_and(vi_shift_right(codes, TOKEN_SHIFT), vi_set(UINT8_MAX));
-    vi large = vi_greater(tokens, vi_set(DIRECT_TOKENS - 1));
-    if (vi_mask_bits(large)) {
-        vi counts = vi_and(vi_sub(vi_shift_right(tokens, 2), vi_set(OCTAVE_BIAS)), large);
-        vi spilling = vi_shift_right_each(vi_shift_right(states, 16), vi_sub(vi_set(16), counts));
-        states = spill(states, vi_greater(spilling, vi_set(0)), words);
-        states = put_bits(states, vi_shift_right_each(folded, plain_counts), counts);
-    }
-    vi slots = vi_gather(slots_of_tokens, vi_shift_right(codes, TOKEN_SHIFT));
-    vi frequencies = vi_and(slots, vi_set(UINT16_MAX)), rest;
-    vi top = vi_shift_right_each(states, vi_sub(vi_set(32 - PROBABILITY_BITS), plain_counts));
-    states = spill(states, vi_greater(top, vi_sub(frequencies, vi_set(1))), words);
-    vi quotients = divide(put_bits(states, folded, plain_counts), frequencies, &rest);
-    return vi_add(vi_shift_left(quotients, PROBABILITY_BITS), vi_add(rest, vi_shift_right(slots, 16)));
-}
-
-/* rANS decodes in the opposite order, so this runs from the last code to the first. */
-static uint16_t *encode_codes(holm_plane_encoder *encoder, size_t code_count, uint32_t *states) {
-    uint16_t *words = encoder->words + COUNT_OF(encoder->words);
-    for (int i = 0; i < STATES; i++)
-        states[i] = LOWEST_STATE;
-    for (size_t end = code_count; end > 0; end -= LANES) {
-        uint32_t *group = &states[(end - LANES) % STATES];
-        vi_store(group, encode_vector(encoder->counts, vi_load(&encoder->codes[end - LANES]), vi_load(group), &words));
-    }
-    return words;
-}
-
-/* Writes nothing, and gives false, unless it takes fewer bytes than `size_to_beat`. */
-static bool write_predicted(holm_plane_encoder *encoder, int top, size_t size_to_beat,
-                            byte_writer *out) {
-    holm_plane *plane = &encoder->plane;
-    int16_t weights[TAPS];
-    KERNEL(holm_fit_predictor)(encoder, weights);
-    int first = plane_row(plane, 0)[0];
-    wavefront wave;
-    start_wavefront(&wave, encoder->lines, plane, weights, first, top);
-    size_t code_count = skew(plane, encoder->codes);
-    model_values(wave, diagonal_count(plane), encoder->codes);
-
-    byte_writer model = {encoder->model};
-    put_uint(&model, (uint64_t)first, 2);
-    put_bytes(&model, weights + 1, sizeof weights - sizeof *weights);
-    write_histograms(encoder, code_count, &model);
-    uint32_t states[STATES];
-    const uint16_t *words = encode_codes(encoder, code_count, states);
-
-    size_t model_size = (size_t)(model.at - encoder->model);
-    size_t word_count = (size_t)(encoder->words + COUNT_OF(encoder->words) - words);
-    if (model_size + sizeof states + 4 + word_count * sizeof *words >= size_to_beat)
+/* Leaves `out` where it was, and gives false, unless it takes no more than `room` bytes. */
+static bool write_predicted(holm_plane_encoder *encoder, int top, size_t room, byte_writer *out) {
+    enum { MODEL_SIZE = 5 + 2 * (TAPS - 1) };
+    if (encoder->plane.columns < 2 || room < MODEL_SIZE + STATES * sizeof(uint32_t))
         return false;
-    put_uint(out, PLANE_PREDICTED, 1);
-    put_bytes(out, encoder->model, model_size);
-    put_bytes(out, states, sizeof states);
-    put_uint(out, word_count, 4);
-    put_bytes(out, words, word_count * sizeof *words);
+    size_t code_count = skew(&encoder->plane, encoder->skewed);
+    plane_model model = choose_model(encoder, top, code_count);
+    byte_writer attempt = *out;
+    put_uint(&attempt, model.method, 1);
+    put_uint(&attempt, (uint64_t)model.first, 2);
+    put_uint(&attempt, (uint64_t)model.sea, 2);
+    put_bytes(&attempt, model.weights + 1, sizeof model.weights - sizeof *model.weights);
+    if (!KERNEL(holm_write_codes)(encoder, code_count, room - MODEL_SIZE, &attempt))
+        return false;
+    *out = attempt;
     return true;
 }
 
@@ -202,7 +185,7 @@ void KERNEL(holm_encode_plane)(holm_plane_encoder *encoder, byte_writer *out) {
     put_uint(out, (uint64_t)scale.factor, 2);
     size_t value_size = scale.top > UINT8_MAX ? 2 : 1;
     size_t stored_size = (size_t)plane->columns * (size_t)plane->rows * value_size;
-    if (plane->columns > 1 && write_predicted(encoder, scale.top, stored_size, out))
+    if (write_predicted(encoder, scale.top, stored_size, out))
         return;
     put_uint(out, PLANE_STORED, 1);
     for (int row = 0; row < plane->rows; row++) {

@@ -8,14 +8,14 @@ typedef double normal_equations[TAPS][TAPS];
 
 enum { REACH_LEFT = 2, REACH_RIGHT = 2, REACH_UP = 3, ROWS_TO_SAMPLE = 64 };
 
-HOT_INLINE vf value_at(const uint16_t *here, int right, int up) {
+HOT_INLINE vf sample_at(const uint16_t *here, int right, int up) {
     return vf_from_int(vi_load_u16(here + right - (ptrdiff_t)up * PLANE_PITCH));
 }
 
 /* How far a value is from the plane through its three neighbours. */
 HOT_INLINE vf bend_at(const uint16_t *here, int right, int up) {
-    vf this_row = vf_sub(value_at(here, right, up), value_at(here, right - 1, up));
-    vf row_above = vf_sub(value_at(here, right, up + 1), value_at(here, right - 1, up + 1));
+    vf this_row = vf_sub(sample_at(here, right, up), sample_at(here, right - 1, up));
+    vf row_above = vf_sub(sample_at(here, right, up + 1), sample_at(here, right - 1, up + 1));
     return vf_abs(vf_sub(this_row, row_above));
 }
 
@@ -34,11 +34,11 @@ static void add_row(holm_plane_encoder *encoder, int row, normal_equations sums)
     for (int at = 0; at < count; at += LANES) {
         const uint16_t *here = first + at;
         vi inside = vi_greater(vi_set(count - at), vi_lane_numbers());
-        vf left = value_at(here, -1, 0);
+        vf left = sample_at(here, -1, 0);
         vf importance = vf_from_bits(vi_and(vf_bits(importance_at(here)), inside));
-        vf_store(&encoder->features[0][at], vf_mul(vf_sub(value_at(here, 0, 0), left), importance));
+        vf_store(&encoder->features[0][at], vf_mul(vf_sub(sample_at(here, 0, 0), left), importance));
         for (int tap = 1; tap < TAPS; tap++) {
-            vf value = value_at(here, TAP_PLACES[tap / 2].right - tap % 2, TAP_PLACES[tap / 2].up);
+            vf value = sample_at(here, TAP_PLACES[tap / 2].right - tap % 2, TAP_PLACES[tap / 2].up);
             vf_store(&encoder->features[tap][at], vf_mul(vf_sub(value, left), importance));
         }
     }

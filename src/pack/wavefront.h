@@ -22,7 +22,8 @@ typedef struct {
     int columns, rows;
     int diagonal, first_row, end_row;
     vi weights[TAP_PAIRS];
-    vi highest; /* value */
+    vi highest, sea; /* values */
+    plane_method method;
 } wavefront;
 
 typedef struct {
@@ -63,19 +64,22 @@ HOT_INLINE int end_row_of(int rows, int diagonal) {
 
 /* Before the first diagonal, every value is `first` and every error is 0. */
 HOT_INLINE void start_wavefront(wavefront *wave, wave_line *lines, const holm_plane *plane,
-                                const int16_t weights[TAPS], int first, int top) {
+                                const plane_model *model) {
+    int first = model->first - VALUE_BIAS;
     *wave = (wavefront){.lines = lines,
                         .line = lines + WAVE_HISTORY - 1,
                         .columns = plane->columns,
                         .rows = plane->rows,
                         .diagonal = -1,
-                        .highest = vi_set(top - VALUE_BIAS)};
+                        .highest = vi_set(model->top - VALUE_BIAS),
+ .sea = vi_set(model->sea - VALUE_BIAS),
+ .method = model->method};
     for (int pair = 0, tap = 0; pair < TAP_PAIRS; pair++, tap += 2)
-        wave->weights[pair] = vi_set(pair_of(weights[tap], weights[tap + 1]));
+        wave->weights[pair] = vi_set(pair_of(model->weights[tap], model->weights[tap + 1]));
     memset(lines, 0, WAVE_LINES * sizeof *lines);
     for (int line = 0; line < WAVE_HISTORY; line++) {
         for (int slot = 0; slot < 2 * LANES; slot++)
-            lines[line].values[slot] = pair_of(first - VALUE_BIAS, first - VALUE_BIAS);
+            lines[line].values[slot] = pair_of(first, first);
     }
 }
 
@@ -107,11 +111,9 @@ HOT_INLINE vi weigh_errors(const wave_line *line, int row, tap_pair place, int h
     return vi_dot16(errors_at(line, row, place), vi_set(pair_of(here, before)));
 }
 
-/* For eight rows of the current diagonal, from `row` down.
- *
- * The context is the error to expect, in half octaves. That goes by the neighbours' errors and,
+/* The context is the error to expect, in half octaves. That goes by the neighbours' errors and,
  * where those are small, by how far the prediction is from a whole number. */
-HOT_INLINE prediction predict(const wavefront *wave, int row) {
+HOT_INLINE prediction predict_smooth(const wavefront *wave, int row) {
     const wave_line *line = wave->line;
     vi sum = vi_dot16(values_at(line, row, TAP_PLACES[0]), wave->weights[0]);
     UNROLL
@@ -125,6 +127,37 @@ HOT_INLINE prediction predict(const wavefront *wave, int row) {
     vi expected = vi_add(vi_add(unrest, vi_set(1 << FLOOR_BITS)), vi_shift_left(vi_abs(fraction_of(fine)), 4));
     vi level = vi_shift_right(vf_bits(vf_from_int(expected)), HALF_OCTAVE_SHIFT);
     return (prediction){fine, vi_shift_right(unrest, 4), vi_sub(level, vi_set(2 * (FLOAT_BIAS + FLOOR_BITS)))};
+}
+
+HOT_INLINE vi value_at(const wave_line *line, int row, int right, int up) {
+    return vi_shift_right_signed(values_at(line, row, (tap_pair){right, up}), 16);
+}
+
+/* Where `flat`, predicts `value`. Two more comparisons say how sure that is. */
+HOT_INLINE prediction override(prediction fitted, vi flat, vi value, vi sure, vi surer) {
+    vi sureness = vi_mul16(vi_abs(vi_add(sure, vi_and(sure, surer))), vi_set(FLAT_LEVELS));
+    vi level = vi_min(vi_shift_right(fitted.context, 1), vi_set(FLAT_LEVELS - 1));
+    vi context = vi_add(vi_add(sureness, level), vi_set(FITTED_CONTEXTS));
+    return (prediction){vi_select(flat, vi_shift_left(value, FINE_BITS), fitted.fine), fitted.carried,
+                        vi_select(flat, context, fitted.context)};
+}
+
+/* For eight rows of the current diagonal, from `row` down. */
+HOT_INLINE prediction predict(const wavefront *wave, int row) {
+    prediction fitted = predict_smooth(wave, row);
+    if (wave->method == PLANE_SMOOTH)
+        return fitted;
+    vi left = value_at(wave->line, row, -1, 0), above = value_at(wave->line, row, 0, 1);
+    vi goes_on = vi_equal(above, value_at(wave->line, row, 1, 1));
+    if (wave->method == PLANE_SHORE) {
+        vi left_is_sea = vi_equal(left, wave->sea), above_is_sea = vi_equal(above, wave->sea);
+        fitted.fine = vi_max(fitted.fine, vi_set(-(VALUE_BIAS << FINE_BITS)));
+        return override(fitted, vi_or(left_is_sea, above_is_sea), wave->sea, vi_and(left_is_sea, above_is_sea), goes_on);
+    }
+    vi corner = value_at(wave->line, row, -1, 1);
+    vi level_above = vi_equal(above, corner), level_left = vi_equal(left, corner);
+    return override(fitted, vi_or(level_above, level_left), vi_select(level_above, left, above),
+                    vi_and(level_above, level_left), goes_on);
 }
 
 HOT_INLINE void store_slots(wave_line *line, int row, vi values, vi errors) {
@@ -178,7 +211,8 @@ enum { MOST_PLAIN_BITS = 16 - PROBABILITY_BITS, FIRST_NOISY_CONTEXT = 7 };
 
 HOT_INLINE vi plain_bits_in(vi context) {
     vi octaves = vi_shift_right_signed(vi_sub(context, vi_set(FIRST_NOISY_CONTEXT)), 1);
-    return vi_clamp(octaves, vi_set(0), vi_set(MOST_PLAIN_BITS));
+    vi fitted = vi_greater(vi_set(FITTED_CONTEXTS), context);
+    return vi_and(fitted, vi_clamp(octaves, vi_set(0), vi_set(MOST_PLAIN_BITS)));
 }
 
 /* What is left is a token. From DIRECT_TOKENS up, a token holds only the top three bits, and the
