@@ -9,8 +9,7 @@
 namespace {
 
 struct NearestHit : btTriangleRaycastCallback {
-    NearestHit(const btVector3 &from, const btVector3 &to)
-        : btTriangleRaycastCallback(from, to) {}
+    NearestHit(const btVector3 &from, const btVector3 &to) : btTriangleRaycastCallback(from, to) {}
 
     btScalar reportHit(const btVector3 &, btScalar fraction, int, int) override {
         hit = true;
@@ -33,14 +32,16 @@ public:
             btScalar(info.height_max - settings.height_offset), 1, main_diagonal);
         shape->setLocalScaling({btScalar(settings.spacing_x), 1, btScalar(settings.spacing_z)});
         shape->buildAccelerator(CHUNK);
-        centre = {(scene.columns - 1) * settings.spacing_x / 2, (info.height_min + info.height_max) / 2,
+        centre = {(scene.columns - 1) * settings.spacing_x / 2,
+                  (info.height_min + info.height_max) / 2,
                   (scene.rows - 1) * settings.spacing_z / 2};
     }
 
     void heights(std::vector<holm_point> &points) override {
         double top = info.height_max + 1, bottom = info.height_min - 1;
         for (holm_point &point : points)
-            point.y = top + (bottom - top) * fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
+            point.y = top + (bottom - top) *
+                                fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
     }
 
     void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {
@@ -55,14 +56,16 @@ public:
     }
 
     size_t memory() const override {
-        return data.size() * sizeof(short) + data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
+        return data.size() * sizeof(short) +
+               data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
     }
 
 private:
     static constexpr int CHUNK = 16;
 
     btVector3 local(holm_point point) const {
-        return {btScalar(point.x - centre.x), btScalar(point.y - centre.y), btScalar(point.z - centre.z)};
+        return {btScalar(point.x - centre.x), btScalar(point.y - centre.y),
+                btScalar(point.z - centre.z)};
     }
 
     double fraction_of(const holm_ray &ray) const {

@@ -25,7 +25,8 @@ public:
     Embree(const Scene &map, bool as_grid)
         : info(map.info), device(rtcNewDevice("threads=1")), scene(rtcNewScene(device)) {
         rtcSetDeviceMemoryMonitorFunction(device, count_bytes, &bytes);
-        RTCGeometry geometry = rtcNewGeometry(device, as_grid ? RTC_GEOMETRY_TYPE_GRID : RTC_GEOMETRY_TYPE_QUAD);
+        RTCGeometry geometry =
+            rtcNewGeometry(device, as_grid ? RTC_GEOMETRY_TYPE_GRID : RTC_GEOMETRY_TYPE_QUAD);
         add_vertices(geometry, map);
         if (as_grid)
             *add_buffer<RTCGrid>(geometry, RTC_BUFFER_TYPE_GRID, RTC_FORMAT_GRID, 1) = {
@@ -47,7 +48,8 @@ public:
     void heights(std::vector<holm_point> &points) override {
         double top = info.height_max + 1, bottom = info.height_min - 1;
         for (holm_point &point : points)
-            point.y = top + (bottom - top) * fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
+            point.y = top + (bottom - top) *
+                                fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
     }
 
     void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {
@@ -81,13 +83,16 @@ private:
     }
 
     template <typename Item>
-    static Item *add_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format, size_t count) {
-        return static_cast<Item *>(rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count));
+    static Item *add_buffer(RTCGeometry geometry, RTCBufferType type, RTCFormat format,
+                            size_t count) {
+        return static_cast<Item *>(
+            rtcSetNewGeometryBuffer(geometry, type, 0, format, sizeof(Item), count));
     }
 
     // Embree splits along the other diagonal, so each row is given from right to left.
     static void add_vertices(RTCGeometry geometry, const Scene &map) {
-        auto *vertex = add_buffer<Vertex>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3, map.samples.size());
+        auto *vertex = add_buffer<Vertex>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3,
+                                          map.samples.size());
         for (int row = 0; row < map.rows; row++) {
             for (int column = map.columns - 1; column >= 0; column--) {
                 holm_point at = map.vertex(column, row);
@@ -97,7 +102,8 @@ private:
     }
 
     static void add_quads(RTCGeometry geometry, unsigned columns, unsigned rows) {
-        auto *quad = add_buffer<Quad>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT4, size_t(columns - 1) * (rows - 1));
+        auto *quad = add_buffer<Quad>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT4,
+                                      size_t(columns - 1) * (rows - 1));
         for (unsigned row = 0; row + 1 < rows; row++) {
             for (unsigned at = row * columns; at + 1 < (row + 1) * columns; at++)
                 *quad++ = {{at, at + 1, at + columns + 1, at + columns}};

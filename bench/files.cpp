@@ -65,7 +65,9 @@ struct Result {
 void time_holm(const Scene &scene, const holm_open_def &def, Result &result) {
     result.encode.time([&] { result.file = save_holm(scene); });
     Terrain opened(nullptr, holm_destroy);
-    result.decode.time([&] { opened.reset(holm_open_memory(result.file.data(), result.file.size(), &def, nullptr)); });
+    result.decode.time([&] {
+        opened.reset(holm_open_memory(result.file.data(), result.file.size(), &def, nullptr));
+    });
     if (!opened || holm_describe(opened.get()).hash != scene.info.hash)
         give_up("Holm did not give the terrain back");
 }
@@ -85,22 +87,26 @@ void time_peer(const Codec &codec, const Image &image, bool encode_again, Result
 
 struct TemporaryFile {
     TemporaryFile(const char *ending, const Bytes &bytes)
-        : path(std::filesystem::temp_directory_path() / ("holm_bench_" + std::to_string(getpid()) + ending)) {
-        std::ofstream(path, std::ios::binary).write(reinterpret_cast<const char *>(bytes.data()), std::streamsize(bytes.size()));
+        : path(std::filesystem::temp_directory_path() /
+               ("holm_bench_" + std::to_string(getpid()) + ending)) {
+        std::ofstream(path, std::ios::binary)
+            .write(reinterpret_cast<const char *>(bytes.data()), std::streamsize(bytes.size()));
     }
     ~TemporaryFile() {
         std::remove(path.c_str());
     }
     Bytes read() const {
         Bytes bytes(std::filesystem::file_size(path));
-        std::ifstream(path, std::ios::binary).read(reinterpret_cast<char *>(bytes.data()), std::streamsize(bytes.size()));
+        std::ifstream(path, std::ios::binary)
+            .read(reinterpret_cast<char *>(bytes.data()), std::streamsize(bytes.size()));
         return bytes;
     }
     std::string path;
 };
 
 // From a file in the system's cache to the first height.
-void bench_loading(const Scene &scene, const holm_open_def &def, const Image &image, const Bytes &holm, const Bytes &png) {
+void bench_loading(const Scene &scene, const holm_open_def &def, const Image &image,
+                   const Bytes &holm, const Bytes &png) {
     TemporaryFile holm_file(".holm", holm), png_file(".png", png);
     std::vector<holm_point> middle = {scene.vertex(scene.columns / 2, scene.rows / 2)};
     BestTime ours, theirs;
@@ -140,13 +146,16 @@ void bench_files(const Scene &scene, const holm_host &host, bool with_peers) {
                 time_peer(codecs[i], image, pass < 2 || peers[i].encode.seconds < SLOW, peers[i]);
         }
     }
-    std::printf("\n## Files: %s\n\n| %-12s | bits a sample | encode ms | decode ms | Holm's size | Holm encodes | Holm decodes |\n",
+    std::printf("\n## Files: %s\n\n| %-12s | bits a sample | encode ms | decode ms | Holm's size | "
+                "Holm encodes | Holm decodes |\n",
                 scene.name.c_str(), "");
     auto print = [&](const std::string &name, const Result &result) {
-        std::printf("| %-12s | %13.3f | %9.2f | %9.2f | %10.0f%% | %11.1fx | %11.1fx |\n", name.c_str(),
-                    bits_a_sample(result.file, scene), result.encode.seconds * 1e3, result.decode.seconds * 1e3,
+        std::printf("| %-12s | %13.3f | %9.2f | %9.2f | %10.0f%% | %11.1fx | %11.1fx |\n",
+                    name.c_str(), bits_a_sample(result.file, scene), result.encode.seconds * 1e3,
+                    result.decode.seconds * 1e3,
                     100.0 * double(holm.file.size()) / double(result.file.size()),
-                    result.encode.seconds / holm.encode.seconds, result.decode.seconds / holm.decode.seconds);
+                    result.encode.seconds / holm.encode.seconds,
+                    result.decode.seconds / holm.decode.seconds);
     };
     print("Holm", holm);
     for (size_t i = 0; i < codecs.size(); i++)
@@ -164,7 +173,8 @@ void bench_sizes(const std::vector<std::string> &paths) {
         std::printf(" %12s |", codec.name.c_str());
     for (const std::string &path : paths) {
         Scene scene = imported_scene(path, {});
-        std::printf("\n| %-40s | %12.3f |", scene.name.c_str(), bits_a_sample(save_holm(scene), scene));
+        std::printf("\n| %-40s | %12.3f |", scene.name.c_str(),
+                    bits_a_sample(save_holm(scene), scene));
         for (const Codec &codec : codecs)
             std::printf(" %12.3f |", bits_a_sample(codec.encode(to_image(scene)), scene));
     }

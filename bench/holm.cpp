@@ -40,7 +40,8 @@ public:
 
     void blocked(const std::vector<holm_ray> &rays, std::vector<holm_answer> &answers) override {
         for (size_t done = 0; batched && done < rays.size(); done += BATCH)
-            holm_rays_blocked(terrain.get(), &rays[done], &answers[done], std::min(BATCH, rays.size() - done));
+            holm_rays_blocked(terrain.get(), &rays[done], &answers[done],
+                              std::min(BATCH, rays.size() - done));
         for (size_t i = 0; !batched && i < rays.size(); i++)
             answers[i] = holm_ray_blocked(terrain.get(), &rays[i]);
     }

@@ -16,20 +16,25 @@ namespace {
 
 JPH::RayCast to_jolt(const holm_ray &ray) {
     return {JPH::Vec3(float(ray.from.x), float(ray.from.y), float(ray.from.z)),
-            JPH::Vec3(float(ray.to.x - ray.from.x), float(ray.to.y - ray.from.y), float(ray.to.z - ray.from.z))};
+            JPH::Vec3(float(ray.to.x - ray.from.x), float(ray.to.y - ray.from.y),
+                      float(ray.to.z - ray.from.z))};
 }
 
 class Jolt : public Contender {
 public:
     Jolt(const Scene &scene, unsigned block_size) {
         int side = std::max(scene.columns, scene.rows);
-        std::vector<float> heights(size_t(side) * size_t(side), JPH::HeightFieldShapeConstants::cNoCollisionValue);
+        std::vector<float> heights(size_t(side) * size_t(side),
+                                   JPH::HeightFieldShapeConstants::cNoCollisionValue);
         for (int row = 0; row < scene.rows; row++) {
             for (int column = 0; column < scene.columns; column++)
-                heights[size_t(row) * size_t(side) + size_t(column)] = float(scene.vertex(column, row).y);
+                heights[size_t(row) * size_t(side) + size_t(column)] =
+                    float(scene.vertex(column, row).y);
         }
-        JPH::Vec3 scale(float(scene.info.settings.spacing_x), 1, float(scene.info.settings.spacing_z));
-        JPH::HeightFieldShapeSettings settings(heights.data(), JPH::Vec3::sZero(), scale, JPH::uint32(side));
+        JPH::Vec3 scale(float(scene.info.settings.spacing_x), 1,
+                        float(scene.info.settings.spacing_z));
+        JPH::HeightFieldShapeSettings settings(heights.data(), JPH::Vec3::sZero(), scale,
+                                               JPH::uint32(side));
         settings.mBlockSize = block_size;
         JPH::Shape::ShapeResult result = settings.Create();
         if (result.HasError())
@@ -41,7 +46,8 @@ public:
         for (holm_point &point : points) {
             JPH::Vec3 ground;
             JPH::SubShapeID triangle;
-            bool hit = shape->ProjectOntoSurface(JPH::Vec3(float(point.x), 0, float(point.z)), ground, triangle);
+            bool hit = shape->ProjectOntoSurface(JPH::Vec3(float(point.x), 0, float(point.z)),
+                                                 ground, triangle);
             point.y = hit ? ground.GetY() : NAN;
         }
     }

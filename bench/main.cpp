@@ -1,4 +1,5 @@
-// Holm beside its peers, through the shared library, on one thread. docs/benchmarks.md gives the method.
+// Holm beside its peers, through the shared library, on one thread. docs/benchmarks.md gives the
+// method.
 #include "bench.h"
 
 #include <cstdio>
@@ -6,7 +7,8 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "files", "sizes"}, maps = {"island", "tile", "small"};
+    const std::set<std::string> parts = {"queries", "files", "sizes"},
+                                maps = {"island", "tile", "small"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
         return 0;
@@ -14,11 +16,13 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|files|sizes]... [island|tile|small]... [alone] [baseline]\n"
-"       holm_bench sizes-of HEIGHTMAP...");
+            give_up("usage: holm_bench [queries|files|sizes]... [island|tile|small]... [alone] "
+                    "[baseline]\n"
+                    "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
-        return words.count(word) || std::none_of(kind.begin(), kind.end(), [&](auto &other) { return words.count(other); });
+        return words.count(word) || std::none_of(kind.begin(), kind.end(),
+                                                 [&](auto &other) { return words.count(other); });
     };
     holm_host host{};
     host.baseline_cpu = words.count("baseline");
@@ -45,6 +49,8 @@ int main(int argc, char **argv) {
     if (wanted("small", maps))
         run(generated_scene(257, host));
     if (wanted("sizes", parts) && !corpus.empty())
-        bench_sizes({corpus + "/srtm/N55W003.hgt", corpus + "/srtm/N42E001.hgt", corpus + "/geotiff/mt_hood_utm.tif",
-                     corpus + "/game/panda3d_heightfield16.png", corpus + "/game/urho3d_height8.png"});
+        bench_sizes({corpus + "/srtm/N55W003.hgt", corpus + "/srtm/N42E001.hgt",
+                     corpus + "/geotiff/mt_hood_utm.tif",
+                     corpus + "/game/panda3d_heightfield16.png",
+                     corpus + "/game/urho3d_height8.png"});
 }

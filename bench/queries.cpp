@@ -29,15 +29,21 @@ public:
     // In any direction, from the height of a person.
     holm_ray short_ray() {
         holm_point from = on_ground(between(0.5, 2));
-        double up = between(-1, 1), level = 10 * std::sqrt(1 - up * up), angle = between(0, 2 * M_PI);
-        return {from, {from.x + level * std::cos(angle), from.y + 10 * up, from.z + level * std::sin(angle)}};
+        double up = between(-1, 1), level = 10 * std::sqrt(1 - up * up),
+               angle = between(0, 2 * M_PI);
+        return {
+            from,
+            {from.x + level * std::cos(angle), from.y + 10 * up, from.z + level * std::sin(angle)}};
     }
 
     // From a camera 200 to 800 m up, through a point on the ground and on as far again.
     holm_ray picking_ray() {
         holm_point target = on_ground();
-        double height = between(200, 800), away = height * between(0, 2), angle = between(0, 2 * M_PI);
-        return through({target.x + away * std::cos(angle), target.y + height, target.z + away * std::sin(angle)}, target);
+        double height = between(200, 800), away = height * between(0, 2),
+               angle = between(0, 2 * M_PI);
+        return through({target.x + away * std::cos(angle), target.y + height,
+                        target.z + away * std::sin(angle)},
+                       target);
     }
 
     // Between two people 100 to 2000 m apart, or as far as the map allows.
@@ -64,7 +70,8 @@ public:
         int margin = std::min(scene.columns, scene.rows) / 4;
         holm_point target = scene.vertex(int(between(margin, scene.columns - margin)),
                                          int(between(margin, scene.rows - margin)));
-        return through({target.x + between(-10, 10), target.y + 100, target.z + between(-10, 10)}, target);
+        return through({target.x + between(-10, 10), target.y + 100, target.z + between(-10, 10)},
+                       target);
     }
 
     std::vector<holm_ray> many(holm_ray (QueryMaker::*make)()) {
@@ -121,7 +128,8 @@ void print_row(const char *name, const std::vector<double> &values, int decimals
 
 // `run` answers every query with one contender. `agrees` compares its answer with Holm's.
 template <typename Answer, typename Run, typename Agrees>
-void race(const char *work, std::vector<Entry> &entries, const std::vector<Answer> &blank, Run run, Agrees agrees) {
+void race(const char *work, std::vector<Entry> &entries, const std::vector<Answer> &blank, Run run,
+          Agrees agrees) {
     std::vector<BestTime> times(entries.size());
     std::vector<std::vector<Answer>> answers(entries.size(), blank);
     for (int pass = 0; pass < PASSES; pass++) {
@@ -140,7 +148,8 @@ void race(const char *work, std::vector<Entry> &entries, const std::vector<Answe
     print_row(work, nanoseconds, 1);
     if (entries.size() > FIRST_PEER) {
         double best = *std::min_element(nanoseconds.begin() + FIRST_PEER, nanoseconds.end());
-        std::printf(" %5.1fx / %5.1fx | %6.2f%% |", best / nanoseconds[SINGLE], best / nanoseconds[BATCH], least_agreement * 100);
+        std::printf(" %5.1fx / %5.1fx | %6.2f%% |", best / nanoseconds[SINGLE],
+                    best / nanoseconds[BATCH], least_agreement * 100);
     }
     std::printf("\n");
     std::fflush(stdout);
@@ -148,28 +157,38 @@ void race(const char *work, std::vector<Entry> &entries, const std::vector<Answe
         give_up("the contenders do not agree, so they are not doing the same work");
 }
 
-void race_rays(const char *work, std::vector<Entry> &entries, const std::vector<holm_ray> &rays, double tolerance) {
-    race(work, entries, std::vector<double>(rays.size()),
-         [&](Contender &contender, std::vector<double> &fractions) { contender.cast(rays, fractions); },
-         [&](double ours, double theirs, size_t k) {
-             double drop = std::fabs(rays[k].to.y - rays[k].from.y);
-             return std::isnan(ours) ? std::isnan(theirs) : std::fabs(ours - theirs) * drop <= tolerance;
-         });
+void race_rays(const char *work, std::vector<Entry> &entries, const std::vector<holm_ray> &rays,
+               double tolerance) {
+    race(
+        work, entries, std::vector<double>(rays.size()),
+        [&](Contender &contender, std::vector<double> &fractions) {
+            contender.cast(rays, fractions);
+        },
+        [&](double ours, double theirs, size_t k) {
+            double drop = std::fabs(rays[k].to.y - rays[k].from.y);
+            return std::isnan(ours) ? std::isnan(theirs)
+                                    : std::fabs(ours - theirs) * drop <= tolerance;
+        });
 }
 
 void race_sight(const char *work, std::vector<Entry> &entries, const std::vector<holm_ray> &rays) {
-    race(work, entries, std::vector<holm_answer>(rays.size()),
-         [&](Contender &contender, std::vector<holm_answer> &answers) { contender.blocked(rays, answers); },
-         [](holm_answer ours, holm_answer theirs, size_t) { return ours == theirs; });
+    race(
+        work, entries, std::vector<holm_answer>(rays.size()),
+        [&](Contender &contender, std::vector<holm_answer> &answers) {
+            contender.blocked(rays, answers);
+        },
+        [](holm_answer ours, holm_answer theirs, size_t) { return ours == theirs; });
 }
 
-void print_costs(const Scene &scene, std::vector<Entry> &entries, const std::vector<holm_ray> &at_vertices) {
+void print_costs(const Scene &scene, std::vector<Entry> &entries,
+                 const std::vector<holm_ray> &at_vertices) {
     std::vector<double> builds, memories, lost, fractions(at_vertices.size());
     for (Entry &entry : entries) {
         builds.push_back(entry.build_seconds * 1e3);
         memories.push_back(double(entry.contender->memory()) / double(scene.samples.size()));
         entry.contender->cast(at_vertices, fractions);
-        lost.push_back(double(std::count_if(fractions.begin(), fractions.end(), [](double f) { return std::isnan(f); })));
+        lost.push_back(double(std::count_if(fractions.begin(), fractions.end(),
+                                            [](double f) { return std::isnan(f); })));
     }
     print_row("build, ms", builds, 1);
     std::printf("\n");
@@ -194,9 +213,12 @@ void bench_queries(const Scene &scene, const holm_host &host, bool with_peers) {
     std::vector<holm_point> points(POINT_COUNT);
     for (holm_point &point : points)
         point = maker.on_ground(NAN);
-    race("height", entries, points,
-         [](Contender &contender, std::vector<holm_point> &list) { contender.heights(list); },
-         [&](holm_point ours, holm_point theirs, size_t) { return std::fabs(ours.y - theirs.y) <= tolerance; });
+    race(
+        "height", entries, points,
+        [](Contender &contender, std::vector<holm_point> &list) { contender.heights(list); },
+        [&](holm_point ours, holm_point theirs, size_t) {
+            return std::fabs(ours.y - theirs.y) <= tolerance;
+        });
     race_rays("10 m ray", entries, maker.many(&QueryMaker::short_ray), tolerance);
     race_rays("picking ray", entries, maker.many(&QueryMaker::picking_ray), tolerance);
     race_sight("sight", entries, maker.many(&QueryMaker::sight_line));

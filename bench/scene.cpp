@@ -28,7 +28,8 @@ static Scene make_scene(const std::string &name, holm_terrain *terrain, holm_err
     scene.rows = scene.info.settings.rows;
     scene.name = name + ", " + std::to_string(scene.columns) + "x" + std::to_string(scene.rows);
     scene.samples.resize(size_t(scene.columns) * size_t(scene.rows));
-    if (!holm_read_samples(terrain, {0, 0, scene.columns, scene.rows}, scene.samples.data(), &error))
+    if (!holm_read_samples(terrain, {0, 0, scene.columns, scene.rows}, scene.samples.data(),
+                           &error))
         give_up(error.message);
     return scene;
 }
@@ -43,5 +44,6 @@ Scene imported_scene(const std::string &path, const holm_host &host) {
     holm_import_def def{};
     def.host = host;
     holm_error error;
-    return make_scene(path.substr(path.rfind('/') + 1), holm_import(path.c_str(), &def, nullptr, &error), error);
+    return make_scene(path.substr(path.rfind('/') + 1),
+                      holm_import(path.c_str(), &def, nullptr, &error), error);
 }

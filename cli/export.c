@@ -24,16 +24,18 @@ static void print_import_options(const holm_settings *settings, const holm_expor
 
 static void print_engine_scales(const holm_settings *settings, double low, double high) {
     /* Unreal works in centimetres with Z up, and its Z scale is the height of 128 steps. */
-    printf("  Unreal: Scale X %.10g, Y %.10g, Z %.10g; Location Z %.10g\n", settings->spacing_x * 100,
-           settings->spacing_z * 100, settings->height_step * 128 * 100, settings->height_offset * 100);
+    printf("  Unreal: Scale X %.10g, Y %.10g, Z %.10g; Location Z %.10g\n",
+           settings->spacing_x * 100, settings->spacing_z * 100, settings->height_step * 128 * 100,
+           settings->height_offset * 100);
     printf("  Unity:  Terrain Width %.10g, Length %.10g, Height %.10g; Position Y %.10g\n",
-           (settings->columns - 1) * settings->spacing_x, (settings->rows - 1) * settings->spacing_z,
-           high - low, low);
+           (settings->columns - 1) * settings->spacing_x,
+           (settings->rows - 1) * settings->spacing_z, high - low, low);
     printf("  Godot:  height_min %.10g, height_max %.10g; scale X %.10g, Y 1, Z %.10g\n", low, high,
            settings->spacing_x, settings->spacing_z);
 }
 
-static void print_report(const char *path, const holm_info *info, const holm_export_report *report) {
+static void print_report(const char *path, const holm_info *info,
+                         const holm_export_report *report) {
     const holm_settings *settings = &info->settings;
     double low, high;
     holm_height_range(settings, &low, &high);
@@ -77,6 +79,7 @@ const command EXPORT_COMMAND = {
     .operands = "FILE OUT",
     .operand_count = 2,
     .summary = "Write a terrain's heights as a heightmap",
-    .details = "OUT ends in .png, .r16 or .raw (16 bits), .r32 or .exr (floats from 0 to 1), or .tif\n"
-               "(GeoTIFF in metres).\n",
+    .details =
+        "OUT ends in .png, .r16 or .raw (16 bits), .r32 or .exr (floats from 0 to 1), or .tif\n"
+        "(GeoTIFF in metres).\n",
     .run = run};

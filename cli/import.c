@@ -52,7 +52,8 @@ static void read_heights(const call *given, holm_import_def *def) {
         refuse_call(given, "--height-range LO,HI needs LO below HI");
     def->height_low = range[0];
     def->height_high = range[1];
-    if (option_numbers(given, "height-scale", 1, 1, &def->height_scale) && (has_range || def->height_scale == 0))
+    if (option_numbers(given, "height-scale", 1, 1, &def->height_scale) &&
+        (has_range || def->height_scale == 0))
         refuse_call(given, "--height-scale is not 0, and does not go with --height-range");
     const char *mark = find_option(given, "void");
     def->has_void = mark != NULL;
@@ -66,7 +67,8 @@ static void read_heights(const call *given, holm_import_def *def) {
 static holm_import_def read_options(const call *given) {
     holm_import_def def = {.host = given->host};
     double spacing[2] = {0}, origin[2] = {0};
-    if (read_lengths(given, "spacing", 2, spacing) * read_lengths(given, "width", 1, &def.width) > 0)
+    if (read_lengths(given, "spacing", 2, spacing) * read_lengths(given, "width", 1, &def.width) >
+        0)
         refuse_call(given, "give --spacing or --width, not both");
     option_numbers(given, "origin", 2, 2, origin);
     def.spacing_x = spacing[0];
@@ -106,7 +108,8 @@ static void print_report(const holm_terrain *terrain, const holm_import_def *def
         printf("Heights were rounded to the step, by at most %.3g m.\n", report->rounding_error);
     if (report->voids)
         printf("%" PRIu64 " samples are voids; %s.\n", report->voids,
-               def->fill_voids ? "they were filled" : "their cells are holes (--fill-voids fills them)");
+               def->fill_voids ? "they were filled"
+                               : "their cells are holes (--fill-voids fills them)");
     if (def->weights[0])
         printf("The weights gave %d layers.\n", settings.layer_count);
 }
@@ -134,7 +137,8 @@ const command IMPORT_COMMAND = {
     .operands = "IN OUT.holm",
     .operand_count = 2,
     .summary = "Turn a heightmap into a terrain",
-    .details = "IN is PNG, EXR, RAW (.r16, .raw, .r32), GeoTIFF, SRTM (.hgt, zipped too), ESRI ASCII\n"
-               "or another survey format.\n",
+    .details =
+        "IN is PNG, EXR, RAW (.r16, .raw, .r32), GeoTIFF, SRTM (.hgt, zipped too), ESRI ASCII\n"
+        "or another survey format.\n",
     .options = OPTIONS,
     .run = run};

@@ -9,9 +9,11 @@ static const option OPTIONS[] = {{"json", NULL, "print one JSON object"}, {0}};
 static void print_json(const holm_info *info) {
     const holm_settings *settings = &info->settings;
     printf("{\"style\":\"smooth\",\"columns\":%d,\"rows\":%d,", settings->columns, settings->rows);
-    printf("\"spacing\":[%s,%s],", exact(settings->spacing_x).text, exact(settings->spacing_z).text);
+    printf("\"spacing\":[%s,%s],", exact(settings->spacing_x).text,
+           exact(settings->spacing_z).text);
     printf("\"origin\":[%s,%s],", exact(settings->origin_x).text, exact(settings->origin_z).text);
-    printf("\"height_min\":%s,\"height_max\":%s,", exact(info->height_min).text, exact(info->height_max).text);
+    printf("\"height_min\":%s,\"height_max\":%s,", exact(info->height_min).text,
+           exact(info->height_max).text);
     printf("\"height_step\":%s,\"height_offset\":%s,", exact(settings->height_step).text,
            exact(settings->height_offset).text);
     printf("\"diagonal\":\"%s\",\"has_holes\":%s,\"water_level\":%s,\"layers\":[",
@@ -28,8 +30,10 @@ static void print_text(const holm_info *info) {
     printf("style     smooth, %s diagonal%s\n", DIAGONAL_NAMES[settings->diagonal],
            info->has_holes ? ", with holes" : "");
     printf("samples   %dx%d, covering %g by %g m\n", settings->columns, settings->rows,
-           (settings->columns - 1) * settings->spacing_x, (settings->rows - 1) * settings->spacing_z);
-    printf("spacing   %s, %s m\n", exact(settings->spacing_x).text, exact(settings->spacing_z).text);
+           (settings->columns - 1) * settings->spacing_x,
+           (settings->rows - 1) * settings->spacing_z);
+    printf("spacing   %s, %s m\n", exact(settings->spacing_x).text,
+           exact(settings->spacing_z).text);
     printf("origin    %s, %s m\n", exact(settings->origin_x).text, exact(settings->origin_z).text);
     printf("heights   %s to %s m, in steps of %s m\n", exact(info->height_min).text,
            exact(info->height_max).text, exact(settings->height_step).text);

@@ -100,6 +100,7 @@ bool answer_lines(const request_handler *handler) {
             return true;
     }
     if (filled == sizeof buffer)
-        fprintf(stderr, "holm: line %zu is longer than %d bytes\n", queue.line_number + 1, BUFFER_SIZE);
+        fprintf(stderr, "holm: line %zu is longer than %d bytes\n", queue.line_number + 1,
+                BUFFER_SIZE);
     return false;
 }

@@ -8,7 +8,7 @@
 enum { MOST_REQUESTS = 1024, MOST_NUMBERS = 6 };
 
 typedef struct {
-    int numbers; /* in each request */
+    int numbers;      /* in each request */
     const char *form; /* for messages, such as "x z" */
     /* Prints the answers to `count` requests. */
     void (*answer)(void *context, double (*requests)[MOST_NUMBERS], size_t count);

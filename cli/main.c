@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {&IMPORT_COMMAND, &GENERATE_COMMAND, &INFO_COMMAND,
-                                          &VERIFY_COMMAND, &QUERY_COMMAND,    &EXPORT_COMMAND, NULL};
+static const command *const COMMANDS[] = {
+    &IMPORT_COMMAND, &GENERATE_COMMAND, &INFO_COMMAND, &VERIFY_COMMAND,
+    &QUERY_COMMAND,  &EXPORT_COMMAND,   NULL};
 
 static void list_commands(FILE *out) {
     fputs("usage: holm COMMAND [options]\n\n", out);

@@ -29,7 +29,8 @@ static void print_options(const option *options) {
 }
 
 static _Noreturn void show_help(const command *called) {
-    printf("usage: holm %s %s [options]\n\n%s\n\n", called->name, called->operands, called->summary);
+    printf("usage: holm %s %s [options]\n\n%s\n\n", called->name, called->operands,
+           called->summary);
     if (called->details)
         printf("%s\n", called->details);
     print_options(called->options);

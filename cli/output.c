@@ -61,7 +61,8 @@ void clear_progress(progress_line *line) {
 
 int report_failure(const holm_error *error) {
     bool raisable = error->code == HOLM_ERROR_LIMIT && strstr(error->message, "memory limit");
-    fprintf(stderr, "holm: %s%s\n", error->message, raisable ? "; --memory-limit MIB raises it" : "");
+    fprintf(stderr, "holm: %s%s\n", error->message,
+            raisable ? "; --memory-limit MIB raises it" : "");
     return EXIT_FAILURE;
 }
 

@@ -35,7 +35,8 @@ static void answer_heights(void *context, double (*requests)[MOST_NUMBERS], size
                "\"colour\":\"%06x\"}\n",
                at->y, at->normal.x, at->normal.y, at->normal.z, at->material,
                from->layer_names[at->material].text,
-               colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 | colour_byte(at->colour[2]));
+               colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 |
+                   colour_byte(at->colour[2]));
     }
 }
 
@@ -59,8 +60,8 @@ static void answer_rays(void *context, double (*requests)[MOST_NUMBERS], size_t 
         }
         printf("{\"hit\":true,\"fraction\":%.17g,\"point\":[" LENGTH "," LENGTH "," LENGTH "],"
                "\"normal\":" DIRECTION ",\"underside\":%s}\n",
-               hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
-               hit->normal.z, hit->underside ? "true" : "false");
+               hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x,
+               hit->normal.y, hit->normal.z, hit->underside ? "true" : "false");
     }
 }
 
@@ -104,9 +105,10 @@ const command QUERY_COMMAND = {
     .operands = "FILE height|ray|sight",
     .operand_count = 2,
     .summary = "Answer requests from standard input",
-    .details = "Each line is a request, with its numbers apart by spaces or commas, and gets one line\n"
-               "of JSON.\n\n"
-               "  height  x z            y (null where there is no ground), normal, material, colour\n"
-               "  ray     x y z x y z    hit, fraction, point, normal, underside\n"
-               "  sight   x y z x y z    clear\n",
+    .details =
+        "Each line is a request, with its numbers apart by spaces or commas, and gets one line\n"
+        "of JSON.\n\n"
+        "  height  x z            y (null where there is no ground), normal, material, colour\n"
+        "  ray     x y z x y z    hit, fraction, point, normal, underside\n"
+        "  sight   x y z x y z    clear\n",
     .run = run};

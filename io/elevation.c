@@ -25,9 +25,11 @@ bool holm_open_elevation(const char *path, const holm_import_def *def, holm_heap
                          holm_elevation *elevation, holm_error *error) {
     *elevation = (holm_elevation){.def = def};
     holm_raster *raster = &elevation->raster;
-    if (!holm_open_raster(path, def, heap, raster, error) || !apply_encoding(raster, def->encoding, error))
+    if (!holm_open_raster(path, def, heap, raster, error) ||
+        !apply_encoding(raster, def->encoding, error))
         return false;
-    if ((def->columns || def->rows) && (def->columns != raster->columns || def->rows != raster->rows))
+    if ((def->columns || def->rows) &&
+        (def->columns != raster->columns || def->rows != raster->rows))
         return FAIL(error, HOLM_ERROR_FORMAT, "it is %dx%d, not the %dx%d that --size gives",
                     raster->columns, raster->rows, def->columns, def->rows);
     raster->may_have_voids |= def->has_void;
@@ -61,7 +63,8 @@ static bool decode_colours(holm_elevation *elevation, int row, holm_error *error
                         "this is a colour image (first at column %d, row %d); give --encoding "
                         "terrain-rgb, --encoding terrarium or --encoding red",
                         column, row);
-        elevation->row[column] = packs_24_bits(encoding) ? unpack_24_bits(pixel, channels) : pixel[0];
+        elevation->row[column] =
+            packs_24_bits(encoding) ? unpack_24_bits(pixel, channels) : pixel[0];
     }
     return true;
 }

@@ -32,7 +32,8 @@ static bool mark_voids(holm_exporter *exporter, int row, holm_error *error) {
         return false;
     for (int column = 0; column <= cells; column++) {
         int left = max_int(column - 1, 0), right = min_int(column, cells - 1);
-        voids[column] = exporter->has_voids && above[left] && above[right] && below[left] && below[right];
+        voids[column] =
+            exporter->has_voids && above[left] && above[right] && below[left] && below[right];
         if (voids[column])
             exporter->row[column] = NAN;
     }
@@ -45,7 +46,8 @@ static bool mark_voids(holm_exporter *exporter, int row, holm_error *error) {
 const double *holm_export_row(holm_exporter *exporter, int row, holm_error *error) {
     enum { ROWS_BETWEEN_REPORTS = 64 };
     int columns = exporter->info.settings.columns, rows = exporter->info.settings.rows;
-    if (!holm_read_samples(exporter->terrain, (holm_rect){0, row, columns, 1}, exporter->samples, error))
+    if (!holm_read_samples(exporter->terrain, (holm_rect){0, row, columns, 1}, exporter->samples,
+                           error))
         return NULL;
     for (int column = 0; column < columns; column++)
         exporter->row[column] = exporter->samples[column];

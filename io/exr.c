@@ -66,15 +66,18 @@ static exr_result_t decode_chunk(const holm_raster *raster, int across, int down
     exr_reader *reader = raster->state;
     exr_chunk_info_t chunk;
     exr_result_t result =
-        reader->tiled ? exr_read_tile_chunk_info(reader->context, 0, across, down, 0, 0, &chunk)
-                      : exr_read_scanline_chunk_info(reader->context, 0, reader->window.min.y + down * reader->chunk_rows, &chunk);
+        reader->tiled
+            ? exr_read_tile_chunk_info(reader->context, 0, across, down, 0, 0, &chunk)
+            : exr_read_scanline_chunk_info(
+                  reader->context, 0, reader->window.min.y + down * reader->chunk_rows, &chunk);
     if (!result)
         result = reader->pipeline.context
                      ? exr_decoding_update(reader->context, 0, &chunk, &reader->pipeline)
                      : exr_decoding_initialize(reader->context, 0, &chunk, &reader->pipeline);
     if (result)
         return result;
-    aim_channels(raster, reader->band + (ptrdiff_t)across * reader->chunk_columns * raster->channels);
+    aim_channels(raster,
+                 reader->band + (ptrdiff_t)across * reader->chunk_columns * raster->channels);
     result = exr_decoding_choose_default_routines(reader->context, 0, &reader->pipeline);
     return result ? result : exr_decoding_run(reader->context, 0, &reader->pipeline);
 }
@@ -125,7 +128,8 @@ static exr_result_t read_layout(exr_reader *reader, const exr_attr_chlist_t **ch
         return EXR_ERR_SCAN_TILE_MIXEDAPI;
     reader->tiled = storage == EXR_STORAGE_TILED;
     reader->chunk_columns = HOLM_MAX_SIDE;
-    result = reader->tiled ? exr_get_tile_sizes(reader->context, 0, 0, 0, &reader->chunk_columns, &reader->chunk_rows)
+    result = reader->tiled ? exr_get_tile_sizes(reader->context, 0, 0, 0, &reader->chunk_columns,
+                                                &reader->chunk_rows)
                            : exr_get_scanlines_per_chunk(reader->context, 0, &reader->chunk_rows);
     if (!result)
         result = exr_get_data_window(reader->context, 0, &reader->window);
@@ -175,7 +179,8 @@ static exr_result_t write_header(exr_context_t context, const holm_settings *set
     return result ? result : exr_write_header(context);
 }
 
-static exr_result_t write_band(exr_context_t context, int first_row, int columns, const float *band) {
+static exr_result_t write_band(exr_context_t context, int first_row, int columns,
+                               const float *band) {
     exr_chunk_info_t chunk;
     exr_encode_pipeline_t pipeline;
     exr_result_t result = exr_write_scanline_chunk_info(context, 0, first_row, &chunk);
@@ -193,7 +198,8 @@ static exr_result_t write_band(exr_context_t context, int first_row, int columns
     return result;
 }
 
-static bool write_bands(holm_exporter *exporter, exr_context_t context, float *band, holm_error *error) {
+static bool write_bands(holm_exporter *exporter, exr_context_t context, float *band,
+                        holm_error *error) {
     int columns = exporter->info.settings.columns, rows = exporter->info.settings.rows;
     for (int first = 0; first < rows; first += ZIP_ROWS) {
         float *to = band;
@@ -216,7 +222,9 @@ bool holm_write_exr(holm_exporter *exporter, holm_error *error) {
     exr_context_initializer_t options = quiet_options();
     exr_context_t context = NULL;
     bool ok = band &&
-              check_write(exr_start_write(&context, exporter->output.draft, EXR_WRITE_FILE_DIRECTLY, &options), error) &&
+              check_write(exr_start_write(&context, exporter->output.draft, EXR_WRITE_FILE_DIRECTLY,
+                                          &options),
+                          error) &&
               check_write(write_header(context, &exporter->info.settings), error) &&
               write_bands(exporter, context, band, error);
     exr_result_t finished = exr_finish(&context);

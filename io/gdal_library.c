@@ -5,8 +5,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const holm_gdal_drivers[] = {"GTiff", "SRTMHGT", "AAIGrid", "USGSDEM", "DTED",  "BT",
-                                         "Terragen", "HF2",  "GSAG",    "GSBG",    "GS7BG", NULL};
+const char *const holm_gdal_drivers[] = {"GTiff", "SRTMHGT", "AAIGrid",  "USGSDEM",
+                                         "DTED",  "BT",      "Terragen", "HF2",
+                                         "GSAG",  "GSBG",    "GS7BG",    NULL};
 
 /* ISO C has no cast from an object pointer to a function pointer, so this copies. */
 static bool find_function(void *library, const char *name, void *pointer) {
@@ -35,7 +36,8 @@ bool holm_begin_gdal(holm_gdal *gdal, holm_error *error) {
 #define FIND_POINTER(name) found = found && find_function(library, #name, &gdal->name);
     HOLM_GDAL_FUNCTIONS(FIND_POINTER)
     if (!found)
-        return FAIL(error, HOLM_ERROR_IO, "this format needs GDAL, which did not load: %s", dlerror());
+        return FAIL(error, HOLM_ERROR_IO, "this format needs GDAL, which did not load: %s",
+                    dlerror());
     register_drivers(library);
     gdal->CPLPushErrorHandler(gdal->CPLQuietErrorHandler);
     gdal->CPLErrorReset();

@@ -33,8 +33,9 @@ static ground_scale web_mercator_scale(double centre_y) {
 static bool is_web_mercator(const holm_gdal *gdal, OGRSpatialReferenceH system) {
     const char *method = gdal->OSRGetAttrValue(system, "PROJECTION", 0);
     const char *extension = gdal->OSRGetAttrValue(system, "EXTENSION", 1);
-    return method && (strstr(method, "Auxiliary_Sphere") || strstr(method, "Pseudo_Mercator") ||
-                      (strstr(method, "Mercator_1SP") && extension && strstr(extension, "+b=6378137")));
+    return method &&
+           (strstr(method, "Auxiliary_Sphere") || strstr(method, "Pseudo_Mercator") ||
+            (strstr(method, "Mercator_1SP") && extension && strstr(extension, "+b=6378137")));
 }
 
 static void set_spacing(holm_raster *raster, const double transform[6], ground_scale scale) {
@@ -42,8 +43,8 @@ static void set_spacing(holm_raster *raster, const double transform[6], ground_s
     raster->spacing_z = hypot(transform[2] * scale.east, transform[5] * scale.north);
 }
 
-static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system, const double transform[6],
-                         holm_raster *raster, holm_error *error) {
+static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system,
+                         const double transform[6], holm_raster *raster, holm_error *error) {
     const double largest_in_degrees = 0.02; /* about 2 km, or 2 cm if it is metres */
     double half_columns = raster->columns / 2.0, half_rows = raster->rows / 2.0;
     double centre_x = transform[0] + transform[1] * half_columns + transform[2] * half_rows;
@@ -60,7 +61,8 @@ static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system, con
                     size, raster->spacing_x, raster->spacing_z, size);
     }
     if (gdal->OSRIsGeographic(system)) {
-        set_spacing(raster, transform, angular_scale(centre_y, gdal->OSRGetAngularUnits(system, NULL)));
+        set_spacing(raster, transform,
+                    angular_scale(centre_y, gdal->OSRGetAngularUnits(system, NULL)));
     } else if (is_web_mercator(gdal, system)) {
         set_spacing(raster, transform, web_mercator_scale(centre_y));
     } else {
@@ -75,12 +77,22 @@ static double metres_in_unit(const char *name) {
     static const struct {
         const char *start;
         double metres;
-    } units[] = {{"us", 1200.0 / 3937}, {"foot_us", 1200.0 / 3937}, {"ftus", 1200.0 / 3937},
-                 {"ft", 0.3048},        {"foot", 0.3048},           {"feet", 0.3048},
+    } units[] = {{"us", 1200.0 / 3937},
+                 {"foot_us", 1200.0 / 3937},
+                 {"ftus", 1200.0 / 3937},
+                 {"ft", 0.3048},
+                 {"foot", 0.3048},
+                 {"feet", 0.3048},
                  {"international f", 0.3048},
-                 {"mm", 0.001},         {"millimet", 0.001},        {"cm", 0.01},
-                 {"centimet", 0.01},    {"dm", 0.1},                {"decimet", 0.1},
-                 {"km", 1000},          {"kilomet", 1000},          {"m", 1}};
+                 {"mm", 0.001},
+                 {"millimet", 0.001},
+                 {"cm", 0.01},
+                 {"centimet", 0.01},
+                 {"dm", 0.1},
+                 {"decimet", 0.1},
+                 {"km", 1000},
+                 {"kilomet", 1000},
+                 {"m", 1}};
     for (size_t i = 0; name && i < COUNT_OF(units); i++) {
         if (!strncasecmp(name, units[i].start, strlen(units[i].start)))
             return units[i].metres;

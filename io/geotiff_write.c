@@ -13,14 +13,18 @@ static GDALDatasetH create_dataset(const holm_gdal *gdal, const holm_exporter *e
     /* Far enough from zero, a float no longer tells neighbouring samples apart. */
     bool fits_float = fabs(settings->height_offset) < settings->height_step * 0x1p21;
     char *options[] = {"COMPRESS=DEFLATE", "PREDICTOR=3", "BIGTIFF=IF_SAFER", NULL};
-    GDALDatasetH dataset =
-        gdal->GDALCreate(gdal->GDALGetDriverByName("GTiff"), exporter->output.draft, settings->columns,
-                         settings->rows, 1, fits_float ? GDT_Float32 : GDT_Float64, options);
+    GDALDatasetH dataset = gdal->GDALCreate(
+        gdal->GDALGetDriverByName("GTiff"), exporter->output.draft, settings->columns,
+        settings->rows, 1, fits_float ? GDT_Float32 : GDT_Float64, options);
     if (!dataset)
         return NULL;
     /* Each sample is the centre of a pixel. */
-    double transform[6] = {settings->origin_x - settings->spacing_x / 2, settings->spacing_x, 0,
-                           settings->spacing_z / 2 - settings->origin_z, 0, -settings->spacing_z};
+    double transform[6] = {settings->origin_x - settings->spacing_x / 2,
+                           settings->spacing_x,
+                           0,
+                           settings->spacing_z / 2 - settings->origin_z,
+                           0,
+                           -settings->spacing_z};
     gdal->GDALSetGeoTransform(dataset, transform);
     gdal->GDALSetProjection(dataset, "LOCAL_CS[\"Holm\",UNIT[\"metre\",1]]");
     set_number(gdal, dataset, HEIGHT_STEP_KEY, settings->height_step);
@@ -44,8 +48,10 @@ static bool write_rows(const holm_gdal *gdal, GDALDatasetH dataset, holm_exporte
             return false;
         double *heights = exporter->row;
         for (int i = 0; i < columns; i++)
-            heights[i] = settings->height_offset + (heights[i] - HOLM_ZERO_SAMPLE) * settings->height_step;
-        if (gdal->GDALRasterIO(band, GF_Write, 0, row, columns, 1, heights, columns, 1, GDT_Float64, 0, 0))
+            heights[i] =
+                settings->height_offset + (heights[i] - HOLM_ZERO_SAMPLE) * settings->height_step;
+        if (gdal->GDALRasterIO(band, GF_Write, 0, row, columns, 1, heights, columns, 1, GDT_Float64,
+                               0, 0))
             break;
         if ((row + 1) % flush_rows == 0)
             gdal->GDALFlushRasterCache(band);

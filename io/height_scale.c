@@ -6,8 +6,11 @@
 #include <stdlib.h>
 
 holm_value_range holm_empty_value_range(void) {
-    return (holm_value_range){.low = INFINITY, .next_low = INFINITY, .high = -INFINITY,
-                              .next_high = -INFINITY, .whole = true};
+    return (holm_value_range){.low = INFINITY,
+                              .next_low = INFINITY,
+                              .high = -INFINITY,
+                              .next_high = -INFINITY,
+                              .whole = true};
 }
 
 void holm_widen_value_range(holm_value_range *range, const double *values, int count) {
@@ -41,7 +44,8 @@ static void set_height_range(holm_settings *settings, double low, double high) {
 static bool gives_same_scale(const holm_settings *settings, double low, double high) {
     holm_settings tried;
     set_height_range(&tried, low, high);
-    return tried.height_step == settings->height_step && tried.height_offset == settings->height_offset;
+    return tried.height_step == settings->height_step &&
+           tried.height_offset == settings->height_offset;
 }
 
 static double round_to_digits(double value, int digits) {
@@ -79,10 +83,8 @@ void holm_height_range(const holm_settings *settings, double *low, double *high)
 /* Values from 0 to `top` use every sample. */
 static holm_value_map map_full_range(double top, double low, double high, holm_settings *settings) {
     set_height_range(settings, low, high);
-    bool exact = top > 1 ? fmod(UINT16_MAX, top) == 0 : false;
     return (holm_value_map){.per_value = UINT16_MAX / top,
-                            .lattice = exact ? (int)(UINT16_MAX / top) : 1,
-                            .exact = exact};
+                            .exact = top > 1 && fmod(UINT16_MAX, top) == 0};
 }
 
 /* metres = value·scale + offset */
@@ -111,19 +113,18 @@ static bool map_whole_numbers(const holm_value_range *range, units unit, holm_se
     *map = (holm_value_map){.centre = unit.scale > 0 ? range->low + half_up : range->high - half_up,
                             .per_value = copysign(parts / quantum, unit.scale),
                             .centre_sample = HOLM_ZERO_SAMPLE,
-                            .lattice = parts,
                             .exact = true};
     /* By way of a range, so that an export can print one that gives this very scale. */
     double step = metres / parts, centre = in_metres(unit, map->centre);
-    set_height_range(settings, centre - HOLM_ZERO_SAMPLE * step, centre + (HOLM_ZERO_SAMPLE - 1) * step);
+    set_height_range(settings, centre - HOLM_ZERO_SAMPLE * step,
+                     centre + (HOLM_ZERO_SAMPLE - 1) * step);
     return true;
 }
 
 static holm_value_map map_to_settings(units unit, const holm_settings *settings) {
     return (holm_value_map){.centre = (settings->height_offset - unit.offset) / unit.scale,
                             .per_value = unit.scale / settings->height_step,
-                            .centre_sample = HOLM_ZERO_SAMPLE,
-                            .lattice = 1};
+                            .centre_sample = HOLM_ZERO_SAMPLE};
 }
 
 static bool fits_exported_scale(const holm_raster *raster, double low, double high) {
@@ -137,8 +138,10 @@ static bool check_unmarked_voids(const holm_value_range *range, holm_error *erro
     static const double marks[] = {-999999, -99999, -32768, -32767, -9999, 32767, 65535, INT32_MIN};
     const double lowest_land = -1000, highest_land = 9000;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        bool below = range->low == marks[i] && range->next_low > lowest_land && range->high < highest_land;
-        bool above = range->high == marks[i] && range->next_high < highest_land && range->low > lowest_land;
+        bool below =
+            range->low == marks[i] && range->next_low > lowest_land && range->high < highest_land;
+        bool above =
+            range->high == marks[i] && range->next_high < highest_land && range->low > lowest_land;
         if (below || above)
             return FAIL(error, HOLM_ERROR_AMBIGUOUS,
                         "it holds %.0f, which usually means no data, but does not say so; give "
@@ -154,7 +157,8 @@ static bool check_ambiguity(const holm_raster *raster, const holm_value_range *r
     if (!range->count)
         return FAIL(error, HOLM_ERROR_FORMAT, "it has no heights: every sample is a void");
     if (raster->is_float && range->low >= -overshoot && range->high <= 1 + overshoot &&
-        !has_height_range(def) && def->height_scale == 0 && raster->scale == 1 && raster->height_step == 0)
+        !has_height_range(def) && def->height_scale == 0 && raster->scale == 1 &&
+        raster->height_step == 0)
         return FAIL(error, HOLM_ERROR_AMBIGUOUS,
                     "its values run from %g to %g, so they may not be metres; give --height-range "
                     "LO,HI for the heights of 0 and 1 (0,1 if they are metres)",
@@ -196,7 +200,8 @@ bool holm_choose_height_scale(const holm_raster *raster, const holm_value_range 
     double high = in_metres(unit, unit.scale > 0 ? range->high : range->low);
     if (unit.scale == 0 || !isfinite(high - low))
         return FAIL(error, HOLM_ERROR_FORMAT, "its heights' scale is zero or not finite");
-    if (!has_height_range(def) && def->height_scale == 0 && fits_exported_scale(raster, low, high)) {
+    if (!has_height_range(def) && def->height_scale == 0 &&
+        fits_exported_scale(raster, low, high)) {
         settings->height_step = raster->height_step;
         settings->height_offset = raster->height_offset;
     } else if (map_whole_numbers(range, unit, settings, map)) {

@@ -20,7 +20,6 @@ void holm_widen_value_range(holm_value_range *range, const double *values, int c
 /* sample = (value − centre)·per_value + centre_sample, to the nearest */
 typedef struct {
     double centre, per_value, centre_sample;
-    int lattice; /* samples are this far apart, or a multiple of it */
     bool exact;
 } holm_value_map;
 

@@ -21,7 +21,8 @@ typedef struct {
 
 static bool report_pass(void *context, double done) {
     const importer *import = context;
-    return holm_report_progress(&import->def->progress, (import->passes_done + done) / import->passes, NULL);
+    return holm_report_progress(&import->def->progress,
+                                (import->passes_done + done) / import->passes, NULL);
 }
 
 static bool report_row(importer *import, int row, holm_error *error) {
@@ -86,7 +87,8 @@ static bool create_terrain(importer *import, holm_error *error) {
     bool plain_image = is_image(raster) && def->height_scale == 0;
     import->passes = 1 + !plain_image + (import->splat.image_count > 0);
     import->report.default_range = plain_image && !has_height_range(def);
-    import->report.assumed_metres = raster->assumed_metres && !has_height_range(def) && def->height_scale == 0;
+    import->report.assumed_metres =
+        raster->assumed_metres && !has_height_range(def) && def->height_scale == 0;
     /* Making the terrain checks its size exactly. This spares a first pass over a hopeless file. */
     uint64_t samples_size = (uint64_t)raster->columns * (uint64_t)raster->rows * sizeof(uint16_t);
     if (!holm_heap_has_room(&import->heap, samples_size, error) ||
@@ -136,7 +138,8 @@ static bool write_samples(importer *import, holm_error *error) {
     holm_release(&import->heap, band, size);
     import->passes_done++;
     if (!import->map.exact)
-        import->report.rounding_error = most_moved * holm_describe(import->terrain).settings.height_step;
+        import->report.rounding_error =
+            most_moved * holm_describe(import->terrain).settings.height_step;
     return ok;
 }
 
@@ -148,13 +151,14 @@ static bool settle_voids(importer *import, holm_error *error) {
     if (voids->count == (uint64_t)voids->columns * (uint64_t)voids->rows)
         return FAIL(error, HOLM_ERROR_FORMAT, "it has no heights: every sample is a void");
     return (import->def->fill_voids || holm_cut_voids(voids, import->terrain, error)) &&
-           holm_fill_voids(voids, import->terrain, import->map.lattice, (int)import->map.centre_sample, error);
+           holm_fill_voids(voids, import->terrain, error);
 }
 
 static bool read_heights(importer *import, const char *path, holm_error *error) {
     const holm_raster *raster = &import->elevation.raster;
     bool ok = holm_open_elevation(path, import->def, &import->heap, &import->elevation, error);
-    import->voids = (holm_voids){.columns = raster->columns, .rows = raster->rows, .heap = &import->heap};
+    import->voids =
+        (holm_voids){.columns = raster->columns, .rows = raster->rows, .heap = &import->heap};
     ok = ok && create_terrain(import, error) && write_samples(import, error);
     holm_close_elevation(&import->elevation);
     ok = ok && settle_voids(import, error);
@@ -169,7 +173,8 @@ holm_terrain *holm_import(const char *path, const holm_import_def *def, holm_imp
     const holm_import_def defaults = {0};
     importer import = {.def = def ? def : &defaults};
     bool ok = (path || FAIL(error, HOLM_ERROR_ARGUMENT, "the path is NULL")) &&
-              check_options(import.def, error) && holm_heap_init(&import.heap, &import.def->host, error) &&
+              check_options(import.def, error) &&
+              holm_heap_init(&import.heap, &import.def->host, error) &&
               holm_open_splat(import.def, &import.heap, &import.splat, error) &&
               read_heights(&import, path, error) &&
               (!import.splat.image_count ||

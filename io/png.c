@@ -5,7 +5,8 @@
 
 /* libpng reports an error by jumping back to the last setjmp, after calling this. */
 static void on_error(png_structp png, png_const_charp message) {
-    holm_set_error(png_get_error_ptr(png), HOLM_ERROR_FORMAT, "not a whole, valid PNG: %s", message);
+    holm_set_error(png_get_error_ptr(png), HOLM_ERROR_FORMAT, "not a whole, valid PNG: %s",
+                   message);
     png_longjmp(png, 1);
 }
 
@@ -70,7 +71,9 @@ static bool decode_through(png_reader *reader, int row, int rows, holm_error *er
             png_read_row(reader->png, reader->pixels, NULL);
     } else {
         for (; reader->next_row < rows * reader->passes; reader->next_row++)
-            png_read_row(reader->png, reader->pixels + (size_t)(reader->next_row % rows) * reader->row_size, NULL);
+            png_read_row(reader->png,
+                         reader->pixels + (size_t)(reader->next_row % rows) * reader->row_size,
+                         NULL);
     }
     return true;
 }
@@ -114,7 +117,8 @@ static void on_write_error(png_structp png, png_const_charp message) {
     png_longjmp(png, 1);
 }
 
-static bool write_rows(png_structp png, png_infop info, holm_exporter *exporter, holm_error *error) {
+static bool write_rows(png_structp png, png_infop info, holm_exporter *exporter,
+                       holm_error *error) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     const holm_settings *settings = &exporter->info.settings;
@@ -134,7 +138,8 @@ static bool write_rows(png_structp png, png_infop info, holm_exporter *exporter,
 }
 
 bool holm_write_png(holm_exporter *exporter, holm_error *error) {
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_write_error, on_warning);
+    png_structp png =
+        png_create_write_struct(PNG_LIBPNG_VER_STRING, error, on_write_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool ok = info ? write_rows(png, info, exporter, error)
                    : FAIL(error, HOLM_ERROR_MEMORY, "out of memory for libpng");

@@ -36,7 +36,8 @@ static bool open_by_content(const char *path, const holm_import_def *def, holm_r
         return holm_open_png(path, raster, error);
     if (!memcmp(magic, "\x89HOLM", 5))
         return FAIL(error, HOLM_ERROR_FORMAT, "this is a .holm file already");
-    if (holm_has_ending(path, ".r16") || holm_has_ending(path, ".raw") || holm_has_ending(path, ".r32"))
+    if (holm_has_ending(path, ".r16") || holm_has_ending(path, ".raw") ||
+        holm_has_ending(path, ".r32"))
         return holm_open_raw(path, def, raster, error);
     if (!memcmp(magic, "v/1\x01", 4) || holm_has_ending(path, ".exr"))
         return holm_open_exr(path, raster, error);

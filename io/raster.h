@@ -12,15 +12,15 @@ enum { MOST_CHANNELS = 4 };
 typedef struct holm_raster holm_raster;
 struct holm_raster {
     int columns, rows;
-    int channels;    /* grey, grey and alpha, RGB or RGBA */
+    int channels;     /* grey, grey and alpha, RGB or RGBA */
     double brightest; /* the top of a whole-number type with no sign and at most 16 bits; else 0 */
     bool is_float;
-    bool has_units;              /* its whole numbers are measurements, not shades of grey */
-    bool may_have_voids;         /* which are read as NaN */
-    bool declares_voids;         /* it says which value means no data */
-    bool assumed_metres;         /* see holm_import_report */
-    double scale, offset;        /* metres = value·scale + offset */
-    double spacing_x, spacing_z; /* metres; 0 if it has none */
+    bool has_units;                    /* its whole numbers are measurements, not shades of grey */
+    bool may_have_voids;               /* which are read as NaN */
+    bool declares_voids;               /* it says which value means no data */
+    bool assumed_metres;               /* see holm_import_report */
+    double scale, offset;              /* metres = value·scale + offset */
+    double spacing_x, spacing_z;       /* metres; 0 if it has none */
     double height_step, height_offset; /* of the terrain that it was exported from; or 0 */
 
     /* Gives `channels` values for each pixel. Rows are read in order, and may start again at 0. */

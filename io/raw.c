@@ -30,7 +30,8 @@ static double value_at(const raw_reader *reader, int column, bool big_endian) {
 }
 
 static bool load_row(raw_reader *reader, int row, holm_error *error) {
-    return holm_read_at(reader->file, (uint64_t)row * reader->row_size, reader->bytes, reader->row_size) ||
+    return holm_read_at(reader->file, (uint64_t)row * reader->row_size, reader->bytes,
+                        reader->row_size) ||
            holm_fail_system(error, "read");
 }
 
@@ -58,7 +59,8 @@ static bool find_size(const holm_import_def *def, uint64_t bytes, size_t value_s
     uint64_t count = (uint64_t)(columns * rows);
     if (count * value_size != bytes)
         return FAIL(error, HOLM_ERROR_FORMAT,
-                    "%" PRId64 "x%" PRId64 " %s take %" PRIu64 " bytes, but the file has %" PRIu64 "%s",
+                    "%" PRId64 "x%" PRId64 " %s take %" PRIu64 " bytes, but the file has %" PRIu64
+                    "%s",
                     columns, rows, values, count * value_size, bytes,
                     bytes == count * 4   ? "; if it holds floats, name it .r32"
                     : bytes == count * 2 ? "; if it holds 16-bit samples, name it .r16"
@@ -116,7 +118,8 @@ bool holm_open_raw(const char *path, const holm_import_def *def, holm_raster *ra
         return false;
     reader->row_size = (size_t)raster->columns * reader->value_size;
     reader->bytes = holm_allocate(raster->heap, reader->row_size, error);
-    return reader->bytes && (def->byte_order != HOLM_BYTE_ORDER_UNSTATED || check_byte_order(raster, error));
+    return reader->bytes &&
+           (def->byte_order != HOLM_BYTE_ORDER_UNSTATED || check_byte_order(raster, error));
 }
 
 bool holm_write_r16(holm_exporter *exporter, holm_error *error) {
@@ -138,8 +141,9 @@ bool holm_write_r32(holm_exporter *exporter, holm_error *error) {
         const double *samples = holm_export_row(exporter, row, error);
         for (size_t i = 0; samples && i < columns; i++)
             heights[i] = unit_height(samples[i]);
-        ok = samples && (fwrite(heights, sizeof *heights, columns, exporter->output.file) == columns ||
-                         holm_fail_system(error, "write"));
+        ok = samples &&
+             (fwrite(heights, sizeof *heights, columns, exporter->output.file) == columns ||
+              holm_fail_system(error, "write"));
     }
     holm_release(&exporter->heap, heights, columns * sizeof *heights);
     return ok;

@@ -22,7 +22,9 @@ static bool read_row(holm_splat_image *image, int row, holm_error *error) {
 static bool count_layers(holm_splat_image *image, holm_error *error) {
     const holm_raster *raster = &image->raster;
     bool colour = false, see_through = false, has_alpha = raster->channels == 4;
-    for (int row = 0; raster->channels >= 3 && row < raster->rows && !(colour && see_through == has_alpha); row++) {
+    for (int row = 0;
+         raster->channels >= 3 && row < raster->rows && !(colour && see_through == has_alpha);
+         row++) {
         if (!read_row(image, row, error))
             return false;
         const double *pixel = image->rows[row & 1];
@@ -37,7 +39,8 @@ static bool count_layers(holm_splat_image *image, holm_error *error) {
 
 static bool open_image(holm_splat_image *image, holm_heap *heap, holm_error *error) {
     /* A splat image has no use for a spacing, so it is never asked for one. */
-    if (!holm_open_raster(image->path, &(holm_import_def){.spacing_x = 1}, heap, &image->raster, error)) {
+    if (!holm_open_raster(image->path, &(holm_import_def){.spacing_x = 1}, heap, &image->raster,
+                          error)) {
         holm_name_file(error, image->path);
         return false;
     }
@@ -75,7 +78,8 @@ bool holm_open_splat(const holm_import_def *def, holm_heap *heap, holm_splat *sp
 void holm_close_splat(holm_splat *splat) {
     for (int i = 0; i < splat->image_count; i++) {
         holm_raster *raster = &splat->images[i].raster;
-        holm_release(raster->heap, splat->images[i].rows[0], 2 * row_length(raster) * sizeof(double));
+        holm_release(raster->heap, splat->images[i].rows[0],
+                     2 * row_length(raster) * sizeof(double));
         holm_close_raster(raster);
     }
 }
@@ -86,7 +90,8 @@ typedef struct {
     double share; /* of the second */
 } pixel_pair;
 
-/* An image with a pixel for each sample sits on the samples. Any other is stretched over the cells. */
+/* An image with a pixel for each sample sits on the samples. Any other is stretched over the cells.
+ */
 static pixel_pair pixels_around(int cell, int cells, int pixels) {
     double centre = pixels == cells + 1 ? cell + 0.5 : (cell + 0.5) * pixels / cells - 0.5;
     centre = clamp_double(centre, 0, pixels - 1);
@@ -106,11 +111,13 @@ static bool paint_row(holm_splat_image *image, holm_rect cells, int row, int lay
     for (int column = 0; column < cells.columns; column++, weights += layer_count) {
         pixel_pair across = pixels_around(column, cells.columns, raster->columns);
         for (int layer = 0; layer < image->layers; layer++) {
-            int left = across.before * raster->channels + layer, right = across.after * raster->channels + layer;
+            int left = across.before * raster->channels + layer,
+                right = across.after * raster->channels + layer;
             double near = upper[left] + (upper[right] - upper[left]) * across.share;
             double far = lower[left] + (lower[right] - lower[left]) * across.share;
             double weight = (near + (far - near) * down.share) * to_weight;
-            weights[image->first_layer + layer] = (uint8_t)(clamp_double(weight, 0, UINT8_MAX) + 0.5);
+            weights[image->first_layer + layer] =
+                (uint8_t)(clamp_double(weight, 0, UINT8_MAX) + 0.5);
         }
     }
     return true;
@@ -134,7 +141,8 @@ bool holm_paint_splat(holm_splat *splat, holm_terrain *terrain, holm_heap *heap,
                       const holm_progress *progress, holm_error *error) {
     holm_settings settings = holm_describe(terrain).settings;
     holm_rect cells = {0, 0, settings.columns - 1, settings.rows - 1};
-    size_t size = (size_t)cells.columns * (size_t)(min_int(cells.rows, BAND_ROWS) * splat->layer_count);
+    size_t size =
+        (size_t)cells.columns * (size_t)(min_int(cells.rows, BAND_ROWS) * splat->layer_count);
     uint8_t *weights = holm_allocate(heap, size, error);
     bool ok = weights != NULL;
     for (int row = 0; ok && row < cells.rows; row += BAND_ROWS) {

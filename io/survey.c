@@ -37,14 +37,16 @@ static bool read_pixels(const holm_raster *raster, int line, double *out) {
     const holm_gdal *gdal = &reader->gdal;
     int columns = raster->columns, pixel_size = raster->channels * (int)sizeof *out;
     for (int channel = 0; channel < raster->channels; channel++) {
-        if (gdal->GDALRasterIO(gdal->GDALGetRasterBand(reader->dataset, channel + 1), GF_Read, 0, line,
-                               columns, 1, out + channel, columns, 1, GDT_Float64, pixel_size, 0))
+        if (gdal->GDALRasterIO(gdal->GDALGetRasterBand(reader->dataset, channel + 1), GF_Read, 0,
+                               line, columns, 1, out + channel, columns, 1, GDT_Float64, pixel_size,
+                               0))
             return false;
     }
     if (!reader->mask)
         return true;
     GDALRasterBandH mask = gdal->GDALGetMaskBand(gdal->GDALGetRasterBand(reader->dataset, 1));
-    if (gdal->GDALRasterIO(mask, GF_Read, 0, line, columns, 1, reader->mask, columns, 1, GDT_Byte, 0, 0))
+    if (gdal->GDALRasterIO(mask, GF_Read, 0, line, columns, 1, reader->mask, columns, 1, GDT_Byte,
+                           0, 0))
         return false;
     for (int column = 0; column < columns; column++, out += raster->channels)
         *out = reader->mask[column] ? *out : NAN;
@@ -63,7 +65,8 @@ static void drop_passed_blocks(const holm_raster *raster, int line) {
     for (int band = gdal->GDALGetRasterCount(reader->dataset); band > 0; band--)
         gdal->GDALFlushRasterCache(gdal->GDALGetRasterBand(reader->dataset, band));
     if (reader->mask)
-        gdal->GDALFlushRasterCache(gdal->GDALGetMaskBand(gdal->GDALGetRasterBand(reader->dataset, 1)));
+        gdal->GDALFlushRasterCache(
+            gdal->GDALGetMaskBand(gdal->GDALGetRasterBand(reader->dataset, 1)));
 }
 
 static bool read_survey_row(holm_raster *raster, int row, double *out, holm_error *error) {
@@ -92,8 +95,8 @@ static GDALDatasetH open_dataset(const holm_gdal *gdal, const char *path) {
                 shown = gdal->CSLAddString(shown, *other);
         }
     }
-    GDALDatasetH dataset = gdal->GDALOpenEx(path, GDAL_OF_RASTER, holm_gdal_drivers, NULL,
-                                            (const char *const *)shown);
+    GDALDatasetH dataset =
+        gdal->GDALOpenEx(path, GDAL_OF_RASTER, holm_gdal_drivers, NULL, (const char *const *)shown);
     gdal->CSLDestroy(shown);
     gdal->CSLDestroy(all);
     return dataset;
@@ -139,7 +142,10 @@ static bool describe_bands(holm_raster *raster, holm_error *error) {
         return FAIL(error, HOLM_ERROR_FORMAT, "its pixels are signed bytes; convert them to Int16");
     const char *bits = gdal->GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
     if (type == GDT_Byte || type == GDT_UInt16)
-        raster->brightest = exp2(bits ? gdal->CPLStrtod(bits, NULL) : type == GDT_Byte ? 8 : 16) - 1;
+        raster->brightest = exp2(bits               ? gdal->CPLStrtod(bits, NULL)
+                                 : type == GDT_Byte ? 8
+                                                    : 16) -
+                            1;
     raster->is_float = type == GDT_Float32 || type == GDT_Float64;
     raster->channels = min_int(bands, MOST_CHANNELS);
 

@@ -1,5 +1,7 @@
 #include "voids.h"
 
+#include <stdlib.h>
+
 /* The terrain is changed a patch's width at a time. */
 enum { TILE = 256 };
 
@@ -18,7 +20,8 @@ static int tile_count(int columns, int rows) {
 }
 
 static holm_rect tile_at(int columns, int rows, int index) {
-    int across = divide_up(columns, TILE), column = index % across * TILE, row = index / across * TILE;
+    int across = divide_up(columns, TILE), column = index % across * TILE,
+        row = index / across * TILE;
     return (holm_rect){column, row, min_int(TILE, columns - column), min_int(TILE, rows - row)};
 }
 
@@ -36,7 +39,8 @@ bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *
     uint8_t holes[TILE * TILE];
     for (int tile = 0; tile < tile_count(voids->columns - 1, voids->rows - 1); tile++) {
         holm_rect cells = tile_at(voids->columns - 1, voids->rows - 1, tile);
-        if (!has_voids(voids, (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1}))
+        if (!has_voids(voids,
+                       (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1}))
             continue;
         uint8_t *hole = holes;
         for (int row = cells.row; row < cells.row + cells.rows; row++) {
@@ -49,7 +53,8 @@ bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *
     return true;
 }
 
-/* Heights, some of which are still to be found. Coarser grids are put after it in the same array. */
+/* Heights, some of which are still to be found. Coarser grids are put after it in the same array.
+ */
 typedef struct {
     float value;
     float weight; /* 0 where the value is not known */
@@ -105,8 +110,9 @@ static void relax_row(const fill_grid *grid, int row) {
     for (int first = 0; first < 2; first++) {
         for (int i = first; i < grid->columns; i += 2) {
             if (here[i].weight == 0)
-                here[i].value = 0.25f * (above[i].value + below[i].value + here[max_int(i - 1, 0)].value +
-                                         here[min_int(i + 1, grid->columns - 1)].value);
+                here[i].value =
+                    0.25f * (above[i].value + below[i].value + here[max_int(i - 1, 0)].value +
+                             here[min_int(i + 1, grid->columns - 1)].value);
         }
     }
 }
@@ -123,7 +129,8 @@ static void fill_unknown(const fill_grid *grid) { /* NOLINT(misc-no-recursion) *
     for (int row = 0; row < grid->rows; row++) {
         for (int column = 0; column < grid->columns; column++) {
             if (point_at(grid, column, row)->weight > 0)
-                add_to_mean(point_at(&coarse, column / 2, row / 2), point_at(grid, column, row)->value);
+                add_to_mean(point_at(&coarse, column / 2, row / 2),
+                            point_at(grid, column, row)->value);
         }
     }
     fill_unknown(&coarse);
@@ -144,13 +151,22 @@ enum { OVERVIEW_SCALE = 8, MARGIN = 16, WINDOW = TILE + 2 * MARGIN };
 typedef struct {
     holm_voids *voids;
     holm_terrain *terrain;
+    /* Real samples are a multiple of `lattice` from `anchor`, as in a survey of whole metres. New
+     * ones are too, so that the file stays as small. */
     int lattice, anchor;
     fill_grid overview;
     grid_point *window_points;
     uint16_t *samples;
 } filler;
 
-static bool solve_overview(const filler *fill, holm_error *error) {
+static void fit_lattice(filler *fill, int sample) {
+    fill->anchor = fill->anchor < 0 ? sample : fill->anchor;
+    if (fill->lattice != 1)
+        fill->lattice =
+            (int)common_divisor((uint64_t)abs(sample - fill->anchor), (uint64_t)fill->lattice);
+}
+
+static bool solve_overview(filler *fill, holm_error *error) {
     const holm_voids *voids = fill->voids;
     for (int tile = 0; tile < tile_count(voids->columns, voids->rows); tile++) {
         holm_rect rect = tile_at(voids->columns, voids->rows, tile);
@@ -158,11 +174,17 @@ static bool solve_overview(const filler *fill, holm_error *error) {
             return false;
         for (int i = 0; i < rect.columns * rect.rows; i++) {
             int column = rect.column + i % rect.columns, row = rect.row + i / rect.columns;
-            if (!is_void(voids, column, row))
-                add_to_mean(point_at(&fill->overview, column / OVERVIEW_SCALE, row / OVERVIEW_SCALE),
-                            fill->samples[i]);
+            if (is_void(voids, column, row))
+                continue;
+            add_to_mean(point_at(&fill->overview, column / OVERVIEW_SCALE, row / OVERVIEW_SCALE),
+                        fill->samples[i]);
+            fit_lattice(fill, fill->samples[i]);
         }
     }
+    /* A few values can be far apart by chance, and that is no reason to fill in such steps. */
+    double steps_in_metre = 1 / holm_describe(fill->terrain).settings.height_step;
+    if (!fill->lattice || fill->lattice > steps_in_metre)
+        fit_lattice(fill, fill->anchor + (int)clamp_double(steps_in_metre, 1, UINT16_MAX));
     fill_unknown(&fill->overview);
     return true;
 }
@@ -173,13 +195,15 @@ static bool load_window(const filler *fill, holm_rect window, holm_error *error)
         return false;
     for (int i = 0; i < window.columns * window.rows; i++) {
         int column = window.column + i % window.columns, row = window.row + i / window.columns;
-        bool on_border = (column == window.column && column > 0) || (row == window.row && row > 0) ||
-                         (column == window.column + window.columns - 1 && column < voids->columns - 1) ||
-                         (row == window.row + window.rows - 1 && row < voids->rows - 1);
+        bool on_border =
+            (column == window.column && column > 0) || (row == window.row && row > 0) ||
+            (column == window.column + window.columns - 1 && column < voids->columns - 1) ||
+            (row == window.row + window.rows - 1 && row < voids->rows - 1);
         if (!is_void(voids, column, row))
             fill->window_points[i] = (grid_point){fill->samples[i], 1};
         else if (on_border)
-            fill->window_points[i] = (grid_point){interpolate(&fill->overview, OVERVIEW_SCALE, column, row), 1};
+            fill->window_points[i] =
+                (grid_point){interpolate(&fill->overview, OVERVIEW_SCALE, column, row), 1};
         else
             fill->window_points[i] = (grid_point){0};
     }
@@ -207,9 +231,8 @@ static bool fill_tile(const filler *fill, holm_rect tile, holm_error *error) {
     return holm_write_samples(fill->terrain, tile, fill->samples, error);
 }
 
-bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, int lattice, int anchor,
-                     holm_error *error) {
-    filler fill = {voids, terrain, lattice, anchor,
+bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, holm_error *error) {
+    filler fill = {voids, terrain, .anchor = -1,
                    .overview = {divide_up(voids->columns, OVERVIEW_SCALE),
                                 divide_up(voids->rows, OVERVIEW_SCALE), NULL}};
     size_t overview_size = pyramid_size(fill.overview);

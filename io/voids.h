@@ -29,9 +29,7 @@ static inline void toggle_void(holm_voids *voids, int column, int row) {
 bool holm_add_void(holm_voids *voids, int column, int row, holm_error *error);
 bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *error);
 
-/* Clears each void as it fills it. New samples are a multiple of `lattice` from `anchor`, like
- * the rest, so that the file stays as small. */
-bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, int lattice, int anchor,
-                     holm_error *error);
+/* Clears each void as it fills it. */
+bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, holm_error *error);
 
 #endif

@@ -49,14 +49,14 @@ typedef struct {
     holm_settings settings;
     const uint16_t *samples; /* columns × rows; with no heights either, the ground is flat */
     const float *heights;    /* or the same in metres, each kept to within half a step */
-    const uint8_t *holes;    /* one for each cell, (columns − 1) × (rows − 1); not 0 is a hole */
-    const uint8_t *weights;  /* layer_count for each cell; see holm_write_weights */
+    const uint8_t *holes; /* one for each cell, (columns − 1) × (rows − 1); not 0 is a hole */
+    const uint8_t *weights; /* layer_count for each cell; see holm_write_weights */
     holm_host host;
 } holm_terrain_def;
 
 typedef struct {
     holm_settings settings;        /* with the defaults filled in */
-    double height_min, height_max; /* of the ground, in metres; NaN if every cell is a hole */
+    double height_min, height_max; /* of the samples, under holes too, in metres */
     bool has_holes;
     uint64_t hash;   /* of the content: equal terrains have equal hashes on every machine */
     uint64_t memory; /* bytes held; from a file's header, those that all of it would hold */

@@ -70,7 +70,8 @@ void KERNEL(holm_fill_island)(const void *context, holm_rect samples, uint16_t *
         for (int done = 0; done < samples.columns; done += LANES) {
             vi columns = vi_add(vi_lane_numbers(), vi_set(samples.column + done));
             position at = {vf_scale_add(vf_from_int(columns), per_cell, -1), z};
-            vf steps = vf_scale_add(island_height(island, at), steps_to_peak, ISLAND_SEA_SAMPLE + 0.5f);
+            vf steps =
+                vf_scale_add(island_height(island, at), steps_to_peak, ISLAND_SEA_SAMPLE + 0.5f);
             int32_t lanes[LANES];
             vi_store(lanes, vf_truncate(vf_clamp(steps, 0, UINT16_MAX)));
             for (int i = 0; i < min_int(LANES, samples.columns - done); i++)

@@ -27,8 +27,8 @@ void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
     put_uint(out, settings->has_water, 1);
     put_uint(out, (uint32_t)settings->columns, 4);
     put_uint(out, (uint32_t)settings->rows, 4);
-    const double numbers[] = {settings->spacing_x,   settings->spacing_z,   settings->origin_x,
-                              settings->origin_z,    settings->height_step, settings->height_offset,
+    const double numbers[] = {settings->spacing_x,  settings->spacing_z,   settings->origin_x,
+                              settings->origin_z,   settings->height_step, settings->height_offset,
                               settings->water_level};
     put_bytes(out, numbers, sizeof numbers);
 }
@@ -190,7 +190,7 @@ static bool take_entry(byte_reader *in, int layer_count, holm_patch *patch, holm
     summary->hole_squares = (uint16_t)take_uint(in, 2);
     summary->hash = take_uint(in, 8);
     extent->checksum = take_uint(in, 8);
-    return key == patch_key(patch) && summary->layers &&
+    return key == patch_key(patch) && summary->span.low <= summary->span.high && summary->layers &&
            !(summary->layers >> layer_count) && extent->size &&
            extent->size <= holm_patch_size_bound(patch);
 }
@@ -203,7 +203,8 @@ static bool take_index(byte_reader *in, holm_header *header, uint64_t offset, ui
                        holm_error *error) {
     holm_terrain *terrain = header->terrain;
     uint64_t count = take_uint(in, 4);
-    if (in->failed || count != (uint64_t)patch_count(terrain) || bytes_left(in) != count * ENTRY_SIZE)
+    if (in->failed || count != (uint64_t)patch_count(terrain) ||
+        bytes_left(in) != count * ENTRY_SIZE)
         return fail_header(error, "its index does not fit the terrain's size");
     header->extents = holm_allocate(&terrain->heap, extents_size(terrain), error);
     if (!header->extents)
@@ -216,7 +217,8 @@ static bool take_index(byte_reader *in, holm_header *header, uint64_t offset, ui
         extent->offset = offset;
         offset += extent->size;
     }
-    return offset == header->sections_offset || fail_header(error, "its parts do not add up to the file");
+    return offset == header->sections_offset ||
+           fail_header(error, "its parts do not add up to the file");
 }
 
 static bool take_body(byte_reader *in, const holm_reader *reader, const holm_host *host,
@@ -226,6 +228,10 @@ static bool take_body(byte_reader *in, const holm_reader *reader, const holm_hos
     header->hash = take_uint(in, 8);
     if (!take_settings(in, &settings, error))
         return false;
+    /* Before anything that grows with the terrain is allocated. */
+    holm_grid grid = holm_make_grid(&settings);
+    if (bytes_left(in) < (size_t)grid.x.patches * (size_t)grid.z.patches * ENTRY_SIZE)
+        return fail_header(error, "its index does not fit the terrain's size");
     header->terrain = holm_new_terrain(&settings, host, error);
     return header->terrain && take_sections(in, header->terrain, &left, error) &&
            take_index(in, header, header_size, left, error);
@@ -248,10 +254,11 @@ bool holm_read_header(const holm_reader *reader, const holm_host *host, holm_hea
     if (!holm_heap_init(&heap, host, error) || !read_preamble(reader, cpu, &body, error))
         return false;
     uint8_t *bytes = holm_allocate(&heap, body.size, error);
-    bool ok = bytes && holm_read_range(reader, PREAMBLE_SIZE, bytes, body.size, error) &&
-              (hash_bytes(cpu, bytes, body.size, 0) == body.checksum ||
-               fail_header(error, "its checksum is wrong")) &&
-              take_body(&(byte_reader){bytes, bytes + body.size, false}, reader, host, header, error);
+    bool ok =
+        bytes && holm_read_range(reader, PREAMBLE_SIZE, bytes, body.size, error) &&
+        (hash_bytes(cpu, bytes, body.size, 0) == body.checksum ||
+         fail_header(error, "its checksum is wrong")) &&
+        take_body(&(byte_reader){bytes, bytes + body.size, false}, reader, host, header, error);
     holm_release(&heap, bytes, body.size);
     if (!ok) {
         holm_release_extents(header);

@@ -125,7 +125,8 @@ bool holm_decode_patch(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *deco
         return false;
     holm_patch_write(patch, own_samples(patch), plane_row(&decoder->plane, 0), PLANE_PITCH);
     if ((patch->holes && !decode_holes(patch, in)) ||
-        (patch->weights && !decode_weights(patch, cpu, decoder, in)) || in->failed || bytes_left(in))
+        (patch->weights && !decode_weights(patch, cpu, decoder, in)) || in->failed ||
+        bytes_left(in))
         return false;
     holm_patch_summary promised = patch->summary;
     holm_refresh_patch(patch, cpu);

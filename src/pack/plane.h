@@ -48,9 +48,9 @@ enum {
     DIRECT_TOKENS = 32,
     TOKENS = DIRECT_TOKENS + 44,
     TOKEN_PITCH = 256,
-    PROBABILITY_BITS = 11,
+    PROBABILITY_BITS = 10,
     PROBABILITY_TOTAL = 1 << PROBABILITY_BITS,
-    STATES = 4 * LANES,
+    STATES = 6 * LANES,
     LOWEST_STATE = 1 << 16
 };
 
@@ -107,7 +107,8 @@ DECLARE_KERNEL(bool, holm_decode_plane, (holm_plane_decoder * decoder, byte_read
 
 /* Writes the encoder's codes, going by its counts of them. False, having written nothing, if that
  * takes more than `room` bytes. */
-DECLARE_KERNEL(bool, holm_write_codes, (holm_plane_encoder * encoder, size_t code_count, size_t room, byte_writer *out));
+DECLARE_KERNEL(bool, holm_write_codes,
+               (holm_plane_encoder * encoder, size_t code_count, size_t room, byte_writer *out));
 
 /* The weights that predict encoder->plane best. */
 DECLARE_KERNEL(void, holm_fit_predictor, (holm_plane_encoder * encoder, int16_t weights[TAPS]));

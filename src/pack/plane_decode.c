@@ -11,7 +11,8 @@ enum { IDLE_TABLE = CONTEXTS * PROBABILITY_TOTAL };
 
 /* A run is written in whole vectors, and the next run overwrites the excess. */
 static void fill_table(uint32_t *table, const holm_histogram *histogram, vi plain_counts) {
-    vi offsets = vi_or(vi_shift_left(vi_lane_numbers(), OFFSET_SHIFT), vi_shift_left(plain_counts, PLAIN_SHIFT));
+    vi offsets = vi_or(vi_shift_left(vi_lane_numbers(), OFFSET_SHIFT),
+                       vi_shift_left(plain_counts, PLAIN_SHIFT));
     for (int token = 0; token < histogram->tokens; token++) {
         int frequency = histogram->frequencies[token];
         uint32_t first = (uint32_t)(frequency - 1) << FREQUENCY_SHIFT | (uint32_t)token;
@@ -47,7 +48,8 @@ HOT_INLINE vi decode_residuals(const uint32_t *tables, vi table_starts, vi *stat
     vi plain_counts = vi_and(vi_shift_right(entries, PLAIN_SHIFT), vi_set(PLAIN_MASK));
     vi quotients = vi_shift_right(*states, PROBABILITY_BITS);
     vi offsets = vi_and(vi_shift_right(entries, OFFSET_SHIFT), slot_mask);
-    *states = vi_add(vi_mul(vi_shift_right(entries, FREQUENCY_SHIFT), quotients), vi_add(quotients, offsets));
+    *states = vi_add(vi_mul(vi_shift_right(entries, FREQUENCY_SHIFT), quotients),
+                     vi_add(quotients, offsets));
     vi folded = take_bits(tokens, plain_counts, states);
     *states = refill(*states, words);
 
@@ -65,7 +67,8 @@ HOT_INLINE vi decode_residuals(const uint32_t *tables, vi table_starts, vi *stat
 HOT_INLINE void copy_out(const wavefront *wave, holm_plane *plane) {
     if ((wave->diagonal ^ wave->columns) & 1) {
         const int32_t *slots = &wave->line->values[LANES + wave->first_row];
-        uint16_t *to = plane_row(plane, wave->first_row) + (wave->diagonal - 2 * wave->first_row - 1);
+        uint16_t *to =
+            plane_row(plane, wave->first_row) + (wave->diagonal - 2 * wave->first_row - 1);
         int count = wave->end_row - wave->first_row;
         UNROLL
         for (int i = 0; i < count; i++)
@@ -73,10 +76,10 @@ HOT_INLINE void copy_out(const wavefront *wave, holm_plane *plane) {
     }
 }
 
-/* The four groups of states take turns, so that four chains of table lookups are under way at once.
+/* The groups of states take turns, so that several chains of table lookups are under way at once.
  * The next to go is always first. */
 typedef struct {
-    vi first, second, third, fourth;
+    vi at[STATES / LANES];
 } state_groups;
 
 typedef struct {
@@ -99,39 +102,46 @@ HOT_INLINE void decode_diagonal(const wavefront *wave, const uint32_t *tables, s
     last->table_starts = vi_select(in_use, last->table_starts, vi_set(IDLE_TABLE));
 
     for (vector_work *each = work; each <= last; each++) {
-        vi state = states->first;
+        vi state = states->at[0];
         each->folded = decode_residuals(tables, each->table_starts, &state, words);
-        *states = (state_groups){states->second, states->third, states->fourth, state};
+        UNROLL
+        for (int i = 1; i < STATES / LANES; i++)
+            states->at[i - 1] = states->at[i];
+        states->at[STATES / LANES - 1] = state;
     }
 
     row = wave->first_row;
     for (const vector_work *each = work; each <= last; each++, row += LANES) {
-        vi fine = each->predicted.fine, sign = vi_shift_right_signed(vi_shift_left(each->folded, 31), 31);
+        vi fine = each->predicted.fine,
+           sign = vi_shift_right_signed(vi_shift_left(each->folded, 31), 31);
         vi residual = negate_where(flips_of(fine), vi_xor(vi_shift_right(each->folded, 1), sign));
         record(wave, row, &each->predicted, wrap_to_16_bits(vi_add(nearest_whole(fine), residual)));
     }
     end_diagonal(wave);
 }
 
-HOT_INLINE unsigned lanes_at_rest(vi states) {
-    return vi_mask_bits(vi_equal(states, vi_set(LOWEST_STATE)));
+/* The encoder began with every state at rest, so a whole stream comes back to that. */
+HOT_INLINE bool are_at_rest(state_groups states) {
+    vi at_rest = vi_set(-1);
+    UNROLL
+    for (int i = 0; i < STATES / LANES; i++)
+        at_rest = vi_and(at_rest, vi_equal(states.at[i], vi_set(LOWEST_STATE)));
+    return vi_mask_bits(at_rest) == (1 << LANES) - 1;
 }
 
 HOT_INLINE bool decode_diagonals(holm_plane_decoder *decoder, wavefront wave, state_groups states,
-                             size_t word_count) {
+                                 size_t word_count) {
     const uint16_t *words = decoder->words, *end = words + word_count;
     for (int left = diagonal_count(&decoder->plane); left > 0 && words <= end; left--) {
         next_diagonal(&wave);
         decode_diagonal(&wave, decoder->tables, &states, &words);
         copy_out(&wave, &decoder->plane);
     }
-    /* The encoder began with every state at rest, so a whole stream comes back to that. */
-    return words == end && (lanes_at_rest(states.first) & lanes_at_rest(states.second) &
-                            lanes_at_rest(states.third) & lanes_at_rest(states.fourth)) == (1 << LANES) - 1;
+    return words == end && are_at_rest(states);
 }
 
-OUT_OF_LINE bool decode_other_methods(holm_plane_decoder *decoder, const wavefront *wave, state_groups states,
-                                      size_t word_count) {
+OUT_OF_LINE bool decode_other_methods(holm_plane_decoder *decoder, const wavefront *wave,
+                                      state_groups states, size_t word_count) {
     return decode_diagonals(decoder, *wave, states, word_count);
 }
 
@@ -152,7 +162,8 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, plane
     bit_reader bits = {.in = in};
     for (int context = 0; context < CONTEXTS; context++) {
         holm_histogram histogram = holm_read_histogram(&bits);
-        fill_table(&decoder->tables[context * PROBABILITY_TOTAL], &histogram, plain_bits_in(vi_set(context)));
+        fill_table(&decoder->tables[context * PROBABILITY_TOTAL], &histogram,
+                   plain_bits_in(vi_set(context)));
     }
     fill_table(&decoder->tables[IDLE_TABLE], &(holm_histogram){1, {PROBABILITY_TOTAL}}, vi_set(0));
     state_groups states;
@@ -178,7 +189,8 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, plane
 static bool read_stored(holm_plane *plane, byte_reader *in, int top) {
     for (int row = 0; row < plane->rows; row++) {
         for (int column = 0; column < plane->columns; column++)
-            plane_row(plane, row)[column] = (uint16_t)(top > UINT8_MAX ? take_uint(in, 2) : take_uint(in, 1));
+            plane_row(plane, row)[column] =
+                (uint16_t)(top > UINT8_MAX ? take_uint(in, 2) : take_uint(in, 1));
     }
     return !in->failed;
 }
@@ -198,9 +210,11 @@ bool KERNEL(holm_decode_plane)(holm_plane_decoder *decoder, byte_reader *in) {
     if (top) {
         factor = (int)take_uint(in, 2);
         uint64_t method = take_uint(in, 1);
-        bool ok = method == PLANE_STORED
-                      ? read_stored(&decoder->plane, in, top)
-                      : method < PLANE_METHODS && decode_predicted(decoder, in, take_model(in, (plane_method)method, top));
+        bool ok =
+            method == PLANE_STORED
+                ? read_stored(&decoder->plane, in, top)
+                : method < PLANE_METHODS &&
+                      decode_predicted(decoder, in, take_model(in, (plane_method)method, top));
         if (!ok)
             return false;
         if (method != PLANE_STORED)

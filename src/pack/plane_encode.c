@@ -8,7 +8,8 @@ typedef struct {
     int base, factor, top;
 } plane_scale;
 
-/* Heights from 8-bit or whole-metre sources share a factor, which costs nothing once divided out. */
+/* Heights from 8-bit or whole-metre sources share a factor, which costs nothing once divided out.
+ */
 static plane_scale reduce(holm_plane *plane) {
     int low = UINT16_MAX, high = 0, first = plane_row(plane, 0)[0];
     uint32_t factor = 0;
@@ -58,13 +59,18 @@ HOT_INLINE vi tokens_of(vi folded) {
 static void model_values(wavefront wave, int diagonals, const int32_t *skewed, int32_t *codes) {
     for (; diagonals > 0; diagonals--) {
         next_diagonal(&wave);
-        for (int row = wave.first_row; row < wave.end_row; row += LANES, skewed += LANES, codes += LANES) {
+        for (int row = wave.first_row; row < wave.end_row;
+             row += LANES, skewed += LANES, codes += LANES) {
             prediction predicted = predict(&wave, row);
             vi values = vi_load(skewed);
-            vi residual = wrap_to_16_bits(negate_where(flips_of(predicted.fine), vi_sub(values, nearest_whole(predicted.fine))));
+            vi residual = wrap_to_16_bits(negate_where(
+                flips_of(predicted.fine), vi_sub(values, nearest_whole(predicted.fine))));
             vi folded = vi_xor(vi_shift_left(residual, 1), vi_shift_right_signed(residual, 31));
             vi code = vi_or(vi_shift_left(predicted.context, CONTEXT_SHIFT),
-                            vi_or(vi_shift_left(tokens_of(vi_shift_right_each(folded, plain_bits_in(predicted.context))), TOKEN_SHIFT), folded));
+                            vi_or(vi_shift_left(tokens_of(vi_shift_right_each(
+                                                    folded, plain_bits_in(predicted.context))),
+                                                TOKEN_SHIFT),
+                                  folded));
             vi_store(codes, vi_select(lanes_in_use(&wave, row), code, vi_set(UNUSED_LANE)));
             record(&wave, row, &predicted, values);
         }

@@ -6,7 +6,7 @@
  * the unknowns are taps 1 and up, and row 0 of the equations holds the value to predict. */
 typedef double normal_equations[TAPS][TAPS];
 
-enum { REACH_LEFT = 2, REACH_RIGHT = 2, REACH_UP = 3, ROWS_TO_SAMPLE = 64 };
+enum { REACH_LEFT = 2, REACH_RIGHT = 2, REACH_UP = 3, ROWS_TO_SAMPLE = 32 };
 
 HOT_INLINE vf sample_at(const uint16_t *here, int right, int up) {
     return vf_from_int(vi_load_u16(here + right - (ptrdiff_t)up * PLANE_PITCH));
@@ -19,12 +19,12 @@ HOT_INLINE vf bend_at(const uint16_t *here, int right, int up) {
     return vf_abs(vf_sub(this_row, row_above));
 }
 
-/* An error costs bits in proportion to the errors around it, so rough places count for less. Flat
- * places do not use the predictor and count for nothing. */
+/* An error costs bits in proportion to the errors around it, so rough places count for less. A
+ * value's own bend gets little say, or the fit would lean toward the planar predictor. */
 HOT_INLINE vf importance_at(const uint16_t *here) {
     vf around = vf_add(vf_add(bend_at(here, -1, 0), bend_at(here, 0, 1)),
                        vf_add(bend_at(here, 1, 1), bend_at(here, -1, 1)));
-    vf roughness = vf_add(vf_add(around, vf_mul(bend_at(here, 0, 0), vf_set(2))), vf_set(4));
+    vf roughness = vf_add(vf_add(around, vf_mul(bend_at(here, 0, 0), vf_set(0.5f))), vf_set(8));
     return vf_div(vf_set(1), roughness);
 }
 
@@ -36,7 +36,8 @@ static void add_row(holm_plane_encoder *encoder, int row, normal_equations sums)
         vi inside = vi_greater(vi_set(count - at), vi_lane_numbers());
         vf left = sample_at(here, -1, 0);
         vf importance = vf_from_bits(vi_and(vf_bits(importance_at(here)), inside));
-        vf_store(&encoder->features[0][at], vf_mul(vf_sub(sample_at(here, 0, 0), left), importance));
+        vf_store(&encoder->features[0][at],
+                 vf_mul(vf_sub(sample_at(here, 0, 0), left), importance));
         for (int tap = 1; tap < TAPS; tap++) {
             vf value = sample_at(here, TAP_PLACES[tap / 2].right - tap % 2, TAP_PLACES[tap / 2].up);
             vf_store(&encoder->features[tap][at], vf_mul(vf_sub(value, left), importance));
@@ -77,7 +78,8 @@ static void solve(normal_equations sums) {
 }
 
 /* left + above − above left. Taps 3 and 4 are those two. */
-static const int16_t PLANAR[TAPS] = {[0] = 1 << WEIGHT_BITS, [3] = 1 << WEIGHT_BITS, [4] = -(1 << WEIGHT_BITS)};
+static const int16_t PLANAR[TAPS] = {
+    [0] = 1 << WEIGHT_BITS, [3] = 1 << WEIGHT_BITS, [4] = -(1 << WEIGHT_BITS)};
 
 void KERNEL(holm_fit_predictor)(holm_plane_encoder *encoder, int16_t weights[TAPS]) {
     const double one = 1 << WEIGHT_BITS;

@@ -1,4 +1,4 @@
-/* Kernel: the entropy coder, which is rANS with 32 interleaved states. */
+/* Kernel: the entropy coder, which is rANS with 48 interleaved states. */
 #include "pack/histogram.h"
 #include "pack/wavefront.h"
 
@@ -34,16 +34,18 @@ HOT_INLINE vi spill(vi states, vi full, uint16_t **words) {
 
 /* Puts the lowest `counts` bits of `bits` below each state. */
 HOT_INLINE vi put_bits(vi states, vi bits, vi counts) {
-    return vi_add(vi_shift_left_each(vi_sub(states, vi_shift_right_each(bits, counts)), counts), bits);
+    return vi_add(vi_shift_left_each(vi_sub(states, vi_shift_right_each(bits, counts)), counts),
+                  bits);
 }
 
-/* The quotient is below 2^21, so a float's is out by less than 1.4 below or 0.4 above. With that
- * added, two steps down settle it. `rest` gets the remainder. */
+/* The quotient is below 2^22, so a float's is less than 1.8 too low or 0.8 too high. With 1.8
+ * added, three steps down settle it. `rest` gets the remainder. */
 HOT_INLINE vi divide(vi states, vi frequencies, vi *rest) {
     vf halves = vf_div(vf_from_int(vi_shift_right(states, 1)), vf_from_int(frequencies));
-    vi quotients = vf_truncate(vf_scale_add(halves, 2, 1.4f));
+    vi quotients = vf_truncate(vf_scale_add(halves, 2, 1.8f));
     *rest = vi_sub(states, vi_mul(quotients, frequencies));
-    for (int i = 0; i < 2; i++) {
+    UNROLL
+    for (int i = 0; i < 3; i++) {
         vi over = vi_shift_right_signed(*rest, 31);
         quotients = vi_add(quotients, over);
         *rest = vi_add(*rest, vi_and(over, frequencies));
@@ -52,7 +54,8 @@ HOT_INLINE vi divide(vi states, vi frequencies, vi *rest) {
 }
 
 /* The decoder's steps for one vector, undone from last to first. */
-HOT_INLINE vi encode_vector(const uint32_t *slots_of_tokens, vi codes, vi states, uint16_t **words) {
+HOT_INLINE vi encode_vector(const uint32_t *slots_of_tokens, vi codes, vi states,
+                            uint16_t **words) {
     vi contexts = vi_shift_right(codes, CONTEXT_SHIFT), folded = vi_and(codes, vi_set(UINT16_MAX));
     vi plain_counts = plain_bits_in(contexts);
     vi tokens = vi_and(vi_shift_right(codes, TOKEN_SHIFT), vi_set(UINT8_MAX));
@@ -68,7 +71,8 @@ HOT_INLINE vi encode_vector(const uint32_t *slots_of_tokens, vi codes, vi states
     vi top = vi_shift_right_each(states, vi_sub(vi_set(32 - PROBABILITY_BITS), plain_counts));
     states = spill(states, vi_greater(top, vi_sub(frequencies, vi_set(1))), words);
     vi quotients = divide(put_bits(states, folded, plain_counts), frequencies, &rest);
-    return vi_add(vi_shift_left(quotients, PROBABILITY_BITS), vi_add(rest, vi_shift_right(slots, 16)));
+    return vi_add(vi_shift_left(quotients, PROBABILITY_BITS),
+                  vi_add(rest, vi_shift_right(slots, 16)));
 }
 
 /* rANS decodes in the opposite order, so this runs from the last code to the first. */
@@ -78,12 +82,14 @@ static uint16_t *encode_codes(holm_plane_encoder *encoder, size_t code_count, ui
         states[i] = LOWEST_STATE;
     for (size_t end = code_count; end > 0; end -= LANES) {
         uint32_t *group = &states[(end - LANES) % STATES];
-        vi_store(group, encode_vector(encoder->counts, vi_load(&encoder->codes[end - LANES]), vi_load(group), &words));
+        vi_store(group, encode_vector(encoder->counts, vi_load(&encoder->codes[end - LANES]),
+                                      vi_load(group), &words));
     }
     return words;
 }
 
-bool KERNEL(holm_write_codes)(holm_plane_encoder *encoder, size_t code_count, size_t room, byte_writer *out) {
+bool KERNEL(holm_write_codes)(holm_plane_encoder *encoder, size_t code_count, size_t room,
+                              byte_writer *out) {
     byte_writer histograms = {encoder->histograms};
     write_histograms(encoder, &histograms);
     uint32_t states[STATES];

@@ -72,8 +72,8 @@ HOT_INLINE void start_wavefront(wavefront *wave, wave_line *lines, const holm_pl
                         .rows = plane->rows,
                         .diagonal = -1,
                         .highest = vi_set(model->top - VALUE_BIAS),
- .sea = vi_set(model->sea - VALUE_BIAS),
- .method = model->method};
+                        .sea = vi_set(model->sea - VALUE_BIAS),
+                        .method = model->method};
     for (int pair = 0, tap = 0; pair < TAP_PAIRS; pair++, tap += 2)
         wave->weights[pair] = vi_set(pair_of(model->weights[tap], model->weights[tap + 1]));
     memset(lines, 0, WAVE_LINES * sizeof *lines);
@@ -91,7 +91,8 @@ HOT_INLINE void next_diagonal(wavefront *wave) {
     if (++wave->line < wave->lines + WAVE_LINES)
         return;
     const wave_line *from = wave->line - WAVE_HISTORY;
-    for (int slot = wave->first_row / LANES * LANES; slot < wave->end_row + 2 * LANES; slot += LANES) {
+    for (int slot = wave->first_row / LANES * LANES; slot < wave->end_row + 2 * LANES;
+         slot += LANES) {
         for (int line = 0; line < WAVE_HISTORY; line++) {
             vi_store(&wave->lines[line].values[slot], vi_load(&from[line].values[slot]));
             vi_store(&wave->lines[line].errors[slot], vi_load(&from[line].errors[slot]));
@@ -124,9 +125,11 @@ HOT_INLINE prediction predict_smooth(const wavefront *wave, int row) {
     enum { FLOOR_BITS = 5, FLOAT_BIAS = 127, HALF_OCTAVE_SHIFT = 22 };
     vi unrest = vi_add(weigh_errors(line, row, (tap_pair){-1, 0}, 3, 1),
                        weigh_errors(line, row, (tap_pair){1, 1}, 2, 3));
-    vi expected = vi_add(vi_add(unrest, vi_set(1 << FLOOR_BITS)), vi_shift_left(vi_abs(fraction_of(fine)), 4));
+    vi expected = vi_add(vi_add(unrest, vi_set(1 << FLOOR_BITS)),
+                         vi_shift_left(vi_abs(fraction_of(fine)), 4));
     vi level = vi_shift_right(vf_bits(vf_from_int(expected)), HALF_OCTAVE_SHIFT);
-    return (prediction){fine, vi_shift_right(unrest, 4), vi_sub(level, vi_set(2 * (FLOAT_BIAS + FLOOR_BITS)))};
+    return (prediction){fine, vi_shift_right(unrest, 4),
+                        vi_sub(level, vi_set(2 * (FLOAT_BIAS + FLOOR_BITS)))};
 }
 
 HOT_INLINE vi value_at(const wave_line *line, int row, int right, int up) {
@@ -138,8 +141,8 @@ HOT_INLINE prediction override(prediction fitted, vi flat, vi value, vi sure, vi
     vi sureness = vi_mul16(vi_abs(vi_add(sure, vi_and(sure, surer))), vi_set(FLAT_LEVELS));
     vi level = vi_min(vi_shift_right(fitted.context, 1), vi_set(FLAT_LEVELS - 1));
     vi context = vi_add(vi_add(sureness, level), vi_set(FITTED_CONTEXTS));
-    return (prediction){vi_select(flat, vi_shift_left(value, FINE_BITS), fitted.fine), fitted.carried,
-                        vi_select(flat, context, fitted.context)};
+    return (prediction){vi_select(flat, vi_shift_left(value, FINE_BITS), fitted.fine),
+                        fitted.carried, vi_select(flat, context, fitted.context)};
 }
 
 /* For eight rows of the current diagonal, from `row` down. */
@@ -152,7 +155,8 @@ HOT_INLINE prediction predict(const wavefront *wave, int row) {
     if (wave->method == PLANE_SHORE) {
         vi left_is_sea = vi_equal(left, wave->sea), above_is_sea = vi_equal(above, wave->sea);
         fitted.fine = vi_max(fitted.fine, vi_set(-(VALUE_BIAS << FINE_BITS)));
-        return override(fitted, vi_or(left_is_sea, above_is_sea), wave->sea, vi_and(left_is_sea, above_is_sea), goes_on);
+        return override(fitted, vi_or(left_is_sea, above_is_sea), wave->sea,
+                        vi_and(left_is_sea, above_is_sea), goes_on);
     }
     vi corner = value_at(wave->line, row, -1, 1);
     vi level_above = vi_equal(above, corner), level_left = vi_equal(left, corner);
@@ -162,8 +166,10 @@ HOT_INLINE prediction predict(const wavefront *wave, int row) {
 
 HOT_INLINE void store_slots(wave_line *line, int row, vi values, vi errors) {
     const tap_pair left = {-1, 0};
-    vi value_pairs = vi_or(vi_shift_left(values, 16), vi_shift_right(values_at(line, row, left), 16));
-    vi error_pairs = vi_or(vi_shift_left(errors, 16), vi_shift_right(errors_at(line, row, left), 16));
+    vi value_pairs =
+        vi_or(vi_shift_left(values, 16), vi_shift_right(values_at(line, row, left), 16));
+    vi error_pairs =
+        vi_or(vi_shift_left(errors, 16), vi_shift_right(errors_at(line, row, left), 16));
     vi_store(&line->values[LANES + row], value_pairs);
     vi_store(&line->errors[LANES + row], error_pairs);
 }
@@ -172,8 +178,10 @@ HOT_INLINE void store_slots(wave_line *line, int row, vi values, vi errors) {
  * too. `outward` is −1 past its first row and 1 past its last. */
 HOT_INLINE void extend_diagonal(const wavefront *wave, int row, int outward) {
     const int32_t *values = &wave->line->values[LANES + row];
-    int end = values[0] >> 16, inner = wave->end_row - wave->first_row > 1 ? values[-outward] >> 16 : end;
-    vi distance = outward > 0 ? vi_add(vi_lane_numbers(), vi_set(1)) : vi_sub(vi_set(LANES), vi_lane_numbers());
+    int end = values[0] >> 16,
+        inner = wave->end_row - wave->first_row > 1 ? values[-outward] >> 16 : end;
+    vi distance = outward > 0 ? vi_add(vi_lane_numbers(), vi_set(1))
+                              : vi_sub(vi_set(LANES), vi_lane_numbers());
     vi extended = vi_add(vi_set(end), vi_mul(vi_set(end - inner), distance));
     store_slots(wave->line, outward > 0 ? row + 1 : row - LANES,
                 vi_clamp(extended, vi_set(-VALUE_BIAS), wave->highest),
@@ -183,7 +191,8 @@ HOT_INLINE void extend_diagonal(const wavefront *wave, int row, int outward) {
 /* Takes the true values of the eight rows that `predicted` was for. */
 HOT_INLINE void record(const wavefront *wave, int row, const prediction *predicted, vi values) {
     vi errors = vi_abs(vi_sub(vi_shift_left(values, FINE_BITS), predicted->fine));
-    store_slots(wave->line, row, values, vi_min(vi_add(errors, predicted->carried), vi_set(INT16_MAX)));
+    store_slots(wave->line, row, values,
+                vi_min(vi_add(errors, predicted->carried), vi_set(INT16_MAX)));
     if (row == wave->first_row)
         extend_diagonal(wave, row, -1);
 }

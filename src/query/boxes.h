@@ -11,8 +11,8 @@
 typedef struct {
     int anchor_column, anchor_row; /* x and z count from here, so float is as precise everywhere */
     float start_x, start_z, per_x, per_z;
-    float padding; /* cells */
-    float last_t;  /* whatever lies beyond is skipped */
+    float padding;                 /* cells */
+    float last_t;                  /* whatever lies beyond is skipped */
     float enter_y, leave_y, per_y; /* two starts, padded in opposite ways */
     int descending;
     const holm_child_order *order;
@@ -106,12 +106,14 @@ HOT_INLINE unsigned touch_children(const box_ray *ray, node at, const lane_inter
     vf corner_x = vf_sub(vf_from_int(vi_set(at.column - ray->anchor_column)), vf_set(ray->start_x));
     vf corner_z = vf_sub(vf_from_int(vi_set(at.row - ray->anchor_row)), vf_set(ray->start_z));
 
-    lane_intervals x = cross_children(vf_load(column_centres), size, half_size, corner_x, vf_set(ray->per_x));
+    lane_intervals x =
+        cross_children(vf_load(column_centres), size, half_size, corner_x, vf_set(ray->per_x));
     x = overlap(x, (lane_intervals){vf_set(0), vf_set(ray->last_t)});
     unsigned touched = 0;
     UNROLL
     for (int half = 0; half < 2; half++) {
-        lane_intervals z = cross_children(vf_load(row_centres[half]), size, half_size, corner_z, vf_set(ray->per_z));
+        lane_intervals z = cross_children(vf_load(row_centres[half]), size, half_size, corner_z,
+                                          vf_set(ray->per_z));
         lane_intervals box = overlap(x, overlap(z, heights[half]));
         touched |= ray->order->places[half][vi_mask_bits(vf_at_most(box.enter, box.leave))];
     }

@@ -83,7 +83,8 @@ HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at
     const uint16_t *near = spot_corners(at), *far = near + STRIP_PITCH;
     holm_diagonal diagonal = terrain->settings.diagonal;
     return make_cell(near[0], near[1], far[0], far[1],
-                     diagonal == HOLM_DIAGONAL_MAIN || has_main_diagonal(diagonal, at->column, at->row));
+                     diagonal == HOLM_DIAGONAL_MAIN ||
+                         has_main_diagonal(diagonal, at->column, at->row));
 }
 
 /* In steps. The patch is loaded. */

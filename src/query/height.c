@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, double z, double *y) {
+OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, double z,
+                                        double *y) {
     spot at = {0};
     holm_answer answer = find_ground(terrain, locate(terrain, x, z, &at), &at);
     if (answer == HOLM_HIT)
@@ -28,7 +29,8 @@ holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z,
 }
 
 /* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector
- * code. Each chunk is located well before it is finished, which gives its samples time to arrive. */
+ * code. Each chunk is located well before it is finished, which gives its samples time to arrive.
+ */
 enum { CHUNK = 16, CHUNKS_AHEAD = 8 };
 
 typedef struct {
@@ -39,7 +41,8 @@ typedef struct {
 } chunk;
 
 /* A point that may be off the terrain is moved onto it, so that the rest need not ask. */
-HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *restrict points, chunk *restrict out) {
+HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *restrict points,
+                             chunk *restrict out) {
     double x[CHUNK], z[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
         x[i] = points[i].x;
@@ -73,7 +76,8 @@ HOT_INLINE void fetch_chunk(const holm_terrain *restrict terrain, chunk *restric
     }
 }
 
-HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *restrict in, holm_point *restrict points) {
+HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *restrict in,
+                             holm_point *restrict points) {
     uint32_t near[CHUNK], far[CHUNK]; /* two samples each */
     for (int i = 0; i < CHUNK; i++) {
         memcpy(&near[i], in->corners[i], sizeof *near);
@@ -81,9 +85,11 @@ HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *
     }
     double heights[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
-        int main_diagonal = has_main_diagonal(terrain->settings.diagonal, in->column[i], in->row[i]);
-        cell_surface cell = make_cell((int)(near[i] & UINT16_MAX), (int)(near[i] >> 16),
-                                      (int)(far[i] & UINT16_MAX), (int)(far[i] >> 16), main_diagonal);
+        int main_diagonal =
+            has_main_diagonal(terrain->settings.diagonal, in->column[i], in->row[i]);
+        cell_surface cell =
+            make_cell((int)(near[i] & UINT16_MAX), (int)(near[i] >> 16), (int)(far[i] & UINT16_MAX),
+                      (int)(far[i] >> 16), main_diagonal);
         heights[i] = steps_to_height(&terrain->grid, cell_height(&cell, in->x[i], in->z[i]));
     }
     for (int i = 0; i < CHUNK; i++)

@@ -66,7 +66,8 @@ HOT_INLINE unsigned open_node(walker *walk, node at) {
     }
     /* A ray that gets this far probably hits, so fetch the samples along with their spans. */
     enum { SIDE = BLOCK_SIDE * BLOCK_SIDE };
-    if (at.level == LEAF_LEVEL && walk->goal == WANT_NEAREST && patch->cells.rows >= within_patch(at.row) + SIDE)
+    if (at.level == LEAF_LEVEL && walk->goal == WANT_NEAREST &&
+        patch->cells.rows >= within_patch(at.row) + SIDE)
         prefetch_rows(node_samples(patch, at), SIDE + 1);
     return touch_block(box, at, patch_block(patch, at));
 }
@@ -97,7 +98,8 @@ HOT_INLINE bool open_in_groups(walker *walk, int parent_level, const opened_node
             end += children != 0;
         } while (cursor.children && --room);
         end->children = 0;
-        if (end > opened ? visit_children(walk, parent_level - 1, opened) : walk->search.answer == HOLM_NOT_LOADED)
+        if (end > opened ? visit_children(walk, parent_level - 1, opened)
+                         : walk->search.answer == HOLM_NOT_LOADED)
             return true;
     } while (cursor.children);
     return false;
@@ -115,10 +117,13 @@ static bool visit_blocks(walker *walk, int parent_level, const opened_node *pare
     return open_in_groups(walk, max_int(parent_level, LEAF_LEVEL + 2), parents);
 }
 
-HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray, holm_ray line, ray_goal goal) {
+HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray,
+                           holm_ray line, ray_goal goal) {
     walk->terrain = terrain;
     walk->goal = goal;
-    walk->group = terrain->totals.not_loaded ? 1 : goal == WANT_ANY ? GROUP_FOR_ANY : GROUP_FOR_NEAREST;
+    walk->group = terrain->totals.not_loaded ? 1
+                  : goal == WANT_ANY         ? GROUP_FOR_ANY
+                                             : GROUP_FOR_NEAREST;
     return start_search(terrain, ray, line, &walk->search);
 }
 
@@ -134,11 +139,13 @@ HOT_INLINE void walk_from(walker *walk, node first) {
 
 /* A ray that is near the ground at one end will need the finest levels there. */
 HOT_INLINE void prefetch_around(const holm_terrain *terrain, holm_point end) {
-    if (end.y > terrain->span.high || !grid_surely_contains(&terrain->grid, end.x, end.z) || terrain->totals.not_loaded)
+    if (end.y > terrain->span.high || !grid_surely_contains(&terrain->grid, end.x, end.z) ||
+        terrain->totals.not_loaded)
         return;
     spot at = spot_at(terrain, end.x, end.z);
     prefetch(patch_block(at.patch, (node){LEAF_LEVEL, at.column, at.row}));
-    prefetch_rows(node_samples(at.patch, (node){CELL_LEVEL, at.column, at.row & -BLOCK_SIDE}), BLOCK_SIDE + 1);
+    prefetch_rows(node_samples(at.patch, (node){CELL_LEVEL, at.column, at.row & -BLOCK_SIDE}),
+                  BLOCK_SIDE + 1);
 }
 
 holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {

@@ -58,7 +58,8 @@ HOT_INLINE void probe_lines(batch *all) {
         size_t index;
     } cases[PROBED_TOGETHER + 1];
     size_t case_count = 0, doubtful = 0;
-    size_t end = all->count - all->taken < PROBED_TOGETHER ? all->count : all->taken + PROBED_TOGETHER;
+    size_t end =
+        all->count - all->taken < PROBED_TOGETHER ? all->count : all->taken + PROBED_TOGETHER;
     for (size_t index = all->taken; index < end; index++) {
         holm_ray line = ray_to_grid(&terrain->grid, &all->rays[index]);
         bool looks_blocked = false;
@@ -140,7 +141,7 @@ HOT_INLINE queue fetch_blocks(const holm_terrain *terrain, queue blocks) {
 HOT_INLINE void step_cells(const holm_terrain *terrain, ray_goal goal, queue cells) {
     queue touching = empty_queue(cells.first);
     FOR_EACH(ray, cells)
-        add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way));
+    add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way));
     FOR_EACH(ray, touching) {
         if (take_meeting(terrain, goal, &ray->search, ray->at, &ray->way))
             end_walk(ray);
@@ -172,13 +173,14 @@ HOT_INLINE void step_rays(const batch *all, ray_goal goal) {
         ray->pending |= children << ray->at.level * BLOCK_CHILDREN;
     }
     FOR_EACH(ray, leaves)
-        ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory);
+    ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory);
 }
 
 HOT_INLINE void take_pending(flight *ray, uint64_t *pending, int first_level) {
     unsigned bit = (unsigned)lowest_bit(*pending);
     *pending &= *pending - 1;
-    ray->at = child_node(&ray->search.box, first_level + (int)(bit / BLOCK_CHILDREN), ray->at, (int)bit);
+    ray->at =
+        child_node(&ray->search.box, first_level + (int)(bit / BLOCK_CHILDREN), ray->at, (int)bit);
 }
 
 HOT_INLINE void advance_rays(batch *all) {
@@ -192,7 +194,7 @@ HOT_INLINE void advance_rays(batch *all) {
         add_if(&idle, ray, !has_more);
     }
     FOR_EACH(ray, inside)
-        take_pending(ray, &ray->pending, CELL_LEVEL);
+    take_pending(ray, &ray->pending, CELL_LEVEL);
     FOR_EACH(ray, between) {
         take_pending(ray, &ray->pending_regions, REGION_LEVEL);
         add_if(&inside, ray, true);
@@ -209,14 +211,19 @@ HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
         add_if(&met, ray, ray->search.answer == HOLM_HIT);
     }
     FOR_EACH(ray, met)
-        write_hit(all->terrain, &ray->search, &hits[ray->index]);
+    write_hit(all->terrain, &ray->search, &hits[ray->index]);
 }
 
 HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,
                              ray_goal goal, holm_hit *hits, holm_answer *answers) {
     flight flights[IN_FLIGHT];
     queue_slots slots[2];
-    batch all = {terrain, rays, answers, count, .idle = empty_queue(slots[0]), .walking = empty_queue(slots[1])};
+    batch all = {terrain,
+                 rays,
+                 answers,
+                 count,
+                 .idle = empty_queue(slots[0]),
+                 .walking = empty_queue(slots[1])};
     for (size_t i = 0; i < IN_FLIGHT && i < count; i++)
         add_if(&all.idle, &flights[i], true);
     for (;;) {
@@ -229,7 +236,7 @@ HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, 
             write_hits(&all, hits);
         } else {
             FOR_EACH(ray, all.idle)
-                answers[ray->index] = ray->search.answer;
+            answers[ray->index] = ray->search.answer;
         }
     }
 }

@@ -38,7 +38,8 @@ HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
     return (node){level, column & corner, row & corner};
 }
 
-HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, holm_ray line, ray_search *search) {
+HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, holm_ray line,
+                             ray_search *search) {
     search->answer = HOLM_MISS;
     make_segment(&terrain->grid, ray, line, &search->part, &search->ray);
     make_box_ray(&terrain->grid, &search->ray, &search->box);

@@ -49,7 +49,8 @@ bool holm_shorten_ray(const holm_grid *grid, ray_part *part) {
     if (first == last)
         return false;
     double run = half_difference(to.at[longest], from.at[longest]);
-    part->ray = (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
+    part->ray =
+        (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
     part->first_fraction = fabs(half_difference(first, from.at[longest]) / run);
     part->fraction_span = half_difference(last, first) / run;
     return true;
@@ -59,8 +60,7 @@ bool holm_came_from_below(const holm_terrain *terrain, const segment *ray, doubl
                           const spot *met) {
     const holm_grid *grid = &terrain->grid;
     const double look_back = 0x1p-8; /* cells or steps: well clear of the slack */
-    double length =
-        max_double(fabs(ray->move.y), max_double(fabs(ray->move.x), fabs(ray->move.z)));
+    double length = max_double(fabs(ray->move.y), max_double(fabs(ray->move.x), fabs(ray->move.z)));
     holm_point before = segment_point(ray, max_double(t - look_back / length, 0));
     spot at = spot_in(terrain, axis_nearest_cell(&grid->x, before.x),
                       axis_nearest_cell(&grid->z, before.z), before.x, before.z);

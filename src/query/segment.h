@@ -22,7 +22,8 @@ typedef struct {
 /* Grid coordinates up to this size keep the rounding errors within the grid's slack. */
 #define NEAR_TERRAIN 0x1p20
 
-/* Cuts a ray with a distant end down to the part near the terrain. False if there is none, or the ray is not finite. */
+/* Cuts a ray with a distant end down to the part near the terrain. False if there is none, or the
+ * ray is not finite. */
 bool holm_shorten_ray(const holm_grid *grid, ray_part *part);
 
 /* Whether the ray was under the surface just before t. */
@@ -35,13 +36,14 @@ HOT_INLINE double finite_inverse(double value) {
 
 /* False for NaN. */
 HOT_INLINE bool is_near_terrain(holm_point from, holm_point to) {
-    return (fabs(from.x) + fabs(to.x)) + (fabs(from.y) + fabs(to.y)) + (fabs(from.z) + fabs(to.z)) <=
+    return (fabs(from.x) + fabs(to.x)) + (fabs(from.y) + fabs(to.y)) +
+               (fabs(from.z) + fabs(to.z)) <=
            NEAR_TERRAIN;
 }
 
 /* `line` is the same ray in grid coordinates. */
-HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, holm_ray line, ray_part *part,
-                             segment *ray) {
+HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, holm_ray line,
+                             ray_part *part, segment *ray) {
     *part = (ray_part){*world, 0, 1};
     holm_point from = line.from, to = line.to;
     if (!is_near_terrain(from, to)) {
@@ -52,7 +54,8 @@ HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, holm_
             from = to = (holm_point){-2, -NEAR_TERRAIN, -2}; /* a stand-in that meets nothing */
     }
     holm_point move = {to.x - from.x, to.y - from.y, to.z - from.z};
-    *ray = (segment){from, move, {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)}};
+    *ray = (segment){
+        from, move, {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)}};
 }
 
 HOT_INLINE holm_point segment_point(const segment *ray, double t) {
@@ -91,17 +94,21 @@ HOT_INLINE bool cross_cell(const holm_terrain *terrain, const segment *ray, cons
     inside = clip(inside, z, ray->per.z, -slack, 1 + slack);
 
     cell_surface cell = spot_surface(terrain, at);
-    double diagonal = cell.main_diagonal ? (z - x) / (move.x - move.z) : (1 - x - z) / (move.x + move.z);
-    double times[3] = {inside.enter, clamp_double(diagonal, inside.enter, inside.leave), inside.leave};
+    double diagonal =
+        cell.main_diagonal ? (z - x) / (move.x - move.z) : (1 - x - z) / (move.x + move.z);
+    double times[3] = {inside.enter, clamp_double(diagonal, inside.enter, inside.leave),
+                       inside.leave};
     double above[3];
     UNROLL
     for (int i = 0; i < 3; i++)
-        above[i] = y + times[i] * move.y - cell_height(&cell, x + times[i] * move.x, z + times[i] * move.z);
+        above[i] = y + times[i] * move.y -
+                   cell_height(&cell, x + times[i] * move.x, z + times[i] * move.z);
     double side = copysign(1, above[0]);
     *way = (crossing){{times[0], times[1], times[2]},
                       {fabs(above[0]), side * above[1], side * above[2]},
                       above[0] < 0};
-    double least = min_double(way->clearances[0], min_double(way->clearances[1], way->clearances[2]));
+    double least =
+        min_double(way->clearances[0], min_double(way->clearances[1], way->clearances[2]));
     return (least <= terrain->grid.step_slack) & (inside.enter <= inside.leave);
 }
 
@@ -120,7 +127,8 @@ HOT_INLINE meeting find_meeting(const holm_grid *grid, const segment *ray, spot 
     int piece = (way->clearances[0] > touch) & (way->clearances[1] > touch);
     double before = way->clearances[piece], after = way->clearances[piece + 1];
     double start = way->times[piece], end = way->times[piece + 1];
-    double t = before > touch ? start + (end - start) * (before / (before - min_double(after, 0))) : start;
+    double t =
+        before > touch ? start + (end - start) * (before / (before - min_double(after, 0))) : start;
     at.x = ray->from.x - at.column + t * ray->move.x;
     at.z = ray->from.z - at.row + t * ray->move.z;
     double from_centre = max_double(fabs(at.x - 0.5), fabs(at.z - 0.5));
@@ -138,22 +146,23 @@ HOT_INLINE bool is_earlier(const meeting *a, const meeting *b) {
     return a->at.row != b->at.row ? a->at.row > b->at.row : a->at.column > b->at.column;
 }
 
-HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, const segment *ray, const meeting *met,
-                             holm_hit *hit) {
+HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, const segment *ray,
+                             const meeting *met, holm_hit *hit) {
     const spot *at = &met->at;
     const holm_point from = part->ray.from, to = part->ray.to;
     cell_surface cell = spot_surface(terrain, at);
     double onward = met->t_in_triangle - met->t;
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x + onward * ray->move.x,
                                   at->z + onward * ray->move.z);
-    *hit = (holm_hit){
-        .answer = HOLM_HIT,
-        .underside = met->ambiguous ? holm_came_from_below(terrain, ray, met->t, at) : met->from_below,
-        .fraction = min_double(part->first_fraction + met->t * part->fraction_span, 1),
-        .point = {from.x + met->t * (to.x - from.x),
-                  steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
-                  from.z + met->t * (to.z - from.z)},
-        .normal = normal_of(rise)};
+    *hit =
+        (holm_hit){.answer = HOLM_HIT,
+                   .underside = met->ambiguous ? holm_came_from_below(terrain, ray, met->t, at)
+                                               : met->from_below,
+                   .fraction = min_double(part->first_fraction + met->t * part->fraction_span, 1),
+                   .point = {from.x + met->t * (to.x - from.x),
+                             steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
+                             from.z + met->t * (to.z - from.z)},
+                   .normal = normal_of(rise)};
 }
 
 #endif

@@ -33,26 +33,30 @@ HOT_INLINE vf along(vf times, double from, double to) {
     return vf_scale_add(times, (float)(to - from), (float)from);
 }
 
-/* Of eight evenly spaced points, finds the one that the overview puts deepest underground. False if it
- * puts none there. This is only a guess, so float will do. */
+/* Of eight evenly spaced points, finds the one that the overview puts deepest underground. False if
+ * it puts none there. This is only a guess, so float will do. */
 HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm_point *deep) {
     const float spacing = 1.0f / (LANES + 1);
     vf times = vf_scale_add(vf_from_int(vi_lane_numbers()), spacing, spacing);
     vi columns = vi_shift_right(vf_truncate(along(times, line.from.x, line.to.x)), OVERVIEW_SHIFT);
     vi rows = vi_shift_right(vf_truncate(along(times, line.from.z, line.to.z)), OVERVIEW_SHIFT);
-    vi ground = vi_gather_u16(terrain->overview, vi_add(vi_dot16(rows, vi_set(terrain->overview_pitch)), columns));
+    vi ground = vi_gather_u16(terrain->overview,
+                              vi_add(vi_dot16(rows, vi_set(terrain->overview_pitch)), columns));
     vi above = vi_sub(vf_truncate(along(times, line.from.y, line.to.y)), ground);
     /* The lane rides along in the low bits. */
     int deepest = vi_least(vi_add(vi_shift_left(above, highest_bit(LANES)), vi_lane_numbers()));
     double t = ((deepest & (LANES - 1)) + 1) * (double)spacing;
-    *deep = (holm_point){line.from.x + t * (line.to.x - line.from.x), line.from.y + t * (line.to.y - line.from.y),
+    *deep = (holm_point){line.from.x + t * (line.to.x - line.from.x),
+                         line.from.y + t * (line.to.y - line.from.y),
                          line.from.z + t * (line.to.z - line.from.z)};
     return deepest < 0;
 }
 
 /* By a whole step, which no rounding could undo. */
-HOT_INLINE bool prove_blocked(const holm_terrain *terrain, const witness *above, const witness *below) {
-    return (above->y > spot_height(terrain, &above->at) + 1) & (below->y < spot_height(terrain, &below->at) - 1);
+HOT_INLINE bool prove_blocked(const holm_terrain *terrain, const witness *above,
+                              const witness *below) {
+    return (above->y > spot_height(terrain, &above->at) + 1) &
+           (below->y < spot_height(terrain, &below->at) - 1);
 }
 
 #endif

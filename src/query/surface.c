@@ -30,7 +30,8 @@ HOT_INLINE uint64_t cell_colour(const holm_terrain *terrain, const holm_patch *p
 /* False if one of the four cells is not loaded. */
 static bool blend_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
     const holm_grid *grid = &terrain->grid;
-    int columns[2] = {at->column, clamp_int(at->column + (at->x < 0.5 ? -1 : 1), 0, grid->x.cells - 1)};
+    int columns[2] = {at->column,
+                      clamp_int(at->column + (at->x < 0.5 ? -1 : 1), 0, grid->x.cells - 1)};
     int rows[2] = {at->row, clamp_int(at->row + (at->z < 0.5 ? -1 : 1), 0, grid->z.cells - 1)};
     double across = fabs(at->x - 0.5), down = fabs(at->z - 0.5);
     double shares[4] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
@@ -80,7 +81,7 @@ typedef struct {
 } located_point;
 
 HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *point,
-                                     located_point *located) {
+                             located_point *located) {
     located->answer = locate(terrain, point->x, point->z, &located->at);
     const spot *at = &located->at;
     if (located->answer != HOLM_HIT)
@@ -91,7 +92,8 @@ HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *poin
     int count = count_bits(at->patch->summary.layers), column = within_patch(at->column);
     int row = within_patch(at->row), beside = row + (at->z < 0.5 ? -1 : 1);
     prefetch(cell_weights(at->patch, count, column, row));
-    prefetch(cell_weights(at->patch, count, column, clamp_int(beside, 0, at->patch->cells.rows - 1)));
+    prefetch(
+        cell_weights(at->patch, count, column, clamp_int(beside, 0, at->patch->cells.rows - 1)));
 }
 
 void KERNEL(holm_surfaces)(const holm_terrain *terrain, const holm_point *points,

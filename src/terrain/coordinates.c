@@ -91,12 +91,12 @@ holm_grid holm_make_grid(const holm_settings *settings) {
                                         fabs(settings->origin_z) / settings->spacing_z);
     double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
     holm_grid grid = {.x = make_axis(settings->origin_x, settings->spacing_x, settings->columns),
-                       .z = make_axis(settings->origin_z, settings->spacing_z, settings->rows),
-                       .height_offset = settings->height_offset,
-                       .height_step = settings->height_step,
-                       .steps_per_metre = 1 / settings->height_step,
-                       .cell_slack = least_cell_slack + rounding * origin_in_cells,
-                       .step_slack = least_step_slack + rounding * offset_in_steps};
+                      .z = make_axis(settings->origin_z, settings->spacing_z, settings->rows),
+                      .height_offset = settings->height_offset,
+                      .height_step = settings->height_step,
+                      .steps_per_metre = 1 / settings->height_step,
+                      .cell_slack = least_cell_slack + rounding * origin_in_cells,
+                      .step_slack = least_step_slack + rounding * offset_in_steps};
     grid.overshoot = 2 * grid.step_slack + 4 * grid.cell_slack * UINT16_MAX;
     return grid;
 }

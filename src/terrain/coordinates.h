@@ -14,8 +14,8 @@ enum { PATCH_SHIFT = 8, PATCH_CELLS = 1 << PATCH_SHIFT, PATCH_SAMPLES = PATCH_CE
 
 typedef struct {
     double origin, spacing;
-    double edge;      /* the far edge, which belongs to the terrain */
-    double per_metre; /* 1 / spacing */
+    double edge;          /* the far edge, which belongs to the terrain */
+    double per_metre;     /* 1 / spacing */
     double short_of_edge; /* in cells */
     int32_t cells, patches;
 } holm_axis;

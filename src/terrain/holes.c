@@ -52,8 +52,8 @@ bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
         return false;
     for (int row = cells.row; row < cells.row + cells.rows; row++) {
         for (int column = cells.column; column < cells.column + cells.columns; column++)
-            *out++ = is_hole(patch_over(terrain, column, row), within_patch(column),
-                             within_patch(row));
+            *out++ =
+                is_hole(patch_over(terrain, column, row), within_patch(column), within_patch(row));
     }
     return true;
 }

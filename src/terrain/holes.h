@@ -11,7 +11,8 @@ HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
     int square = child_over(PATCH_LEVELS, column, row);
     if (!(squares >> square & 1))
         return false;
-    const uint64_t *rows = patch->holes + (ptrdiff_t)count_bits(squares & ((1u << square) - 1)) * HOLE_SQUARE;
+    const uint64_t *rows =
+        patch->holes + (ptrdiff_t)count_bits(squares & ((1u << square) - 1)) * HOLE_SQUARE;
     return rows[row % HOLE_SQUARE] >> column % HOLE_SQUARE & 1;
 }
 
@@ -22,7 +23,8 @@ typedef struct {
 
 static inline void put_hole(holm_hole_map *map, int column, int row, bool hole) {
     uint64_t *word = &map->rows[row][column / HOLE_SQUARE];
-    *word = (*word & ~(UINT64_C(1) << column % HOLE_SQUARE)) | (uint64_t)hole << column % HOLE_SQUARE;
+    *word = (*word & ~(UINT64_C(1) << column % HOLE_SQUARE)) | (uint64_t)hole
+                                                                   << column % HOLE_SQUARE;
 }
 
 void holm_spread_holes(const holm_patch *patch, holm_hole_map *map);

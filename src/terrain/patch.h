@@ -17,15 +17,15 @@ enum { HOLE_SQUARE = 64 }; /* cells a side */
 /* All that a file's index knows of a patch. */
 typedef struct {
     uint64_t hash;
-    holm_span span;  /* of the solid cells */
-    uint16_t layers; /* a bit for each layer that has weight somewhere */
+    holm_span span;
+    uint16_t layers;       /* a bit for each layer that has weight somewhere */
     uint16_t hole_squares; /* a bit for each square that has a hole */
 } holm_patch_summary;
 
 /* What a height lookup reads is in the first cache line. */
 typedef struct holm_patch {
     _Alignas(CACHE_LINE) uint16_t *samples; /* NULL if not loaded; the pyramid follows them */
-    uint64_t *holes;  /* see holes.h; NULL if there are none */
+    uint64_t *holes;                        /* see holes.h; NULL if there are none */
     uint8_t *weights; /* for each cell, a byte for each layer in use; NULL if that is one */
     holm_patch_summary summary;
     holm_rect cells; /* in the terrain's */

@@ -37,7 +37,8 @@ bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *ou
         float *heights = out + first;
         for (int row = 0; row < part.rows; row++, heights += samples.columns) {
             uint16_t line[PATCH_SAMPLES];
-            holm_patch_read(patch, (holm_rect){part.column, part.row + row, part.columns, 1}, line, 0);
+            holm_patch_read(patch, (holm_rect){part.column, part.row + row, part.columns, 1}, line,
+                            0);
             for (int column = 0; column < part.columns; column++)
                 heights[column] = (float)steps_to_height(&terrain->grid, line[column]);
         }

@@ -15,10 +15,10 @@ static const double FARTHEST_ORIGIN = 0x1p38;
 
 holm_layer holm_default_layer(int index) {
     static const holm_layer palette[HOLM_MAX_LAYERS] = {
-        {"grass", 0x6fae4f}, {"sand", 0xe2cf95},  {"water", 0x4d8fd6},  {"stone", 0x9a9ea6},
-        {"dirt", 0x9c6b43},  {"snow", 0xeaf2f6},  {"lava", 0xe2592a},   {"forest", 0x3f7a3a},
-        {"gravel", 0xb3aa98}, {"mud", 0x5f4a35},  {"clay", 0xb9714a},   {"ice", 0xbfe3ee},
-        {"moss", 0x7d8f3c},  {"ash", 0x4a4a4f},   {"heather", 0x8d6a93}, {"road", 0x6b6660}};
+        {"grass", 0x6fae4f},  {"sand", 0xe2cf95}, {"water", 0x4d8fd6},   {"stone", 0x9a9ea6},
+        {"dirt", 0x9c6b43},   {"snow", 0xeaf2f6}, {"lava", 0xe2592a},    {"forest", 0x3f7a3a},
+        {"gravel", 0xb3aa98}, {"mud", 0x5f4a35},  {"clay", 0xb9714a},    {"ice", 0xbfe3ee},
+        {"moss", 0x7d8f3c},   {"ash", 0x4a4a4f},  {"heather", 0x8d6a93}, {"road", 0x6b6660}};
     return palette[clamp_int(index, 0, HOLM_MAX_LAYERS - 1)];
 }
 
@@ -76,8 +76,9 @@ static bool check_scale(const char *unit_name, double unit, const char *origin_n
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the %s is %g m; it must be from %g to %g",
                     unit_name, unit, SMALLEST_UNIT, LARGEST_UNIT);
     if (!(fabs(origin) <= unit * FARTHEST_ORIGIN))
-        return FAIL(error, HOLM_ERROR_LIMIT, "the %s is %g m; with this %s the limit is %g either way",
-                    origin_name, origin, unit_name, unit * FARTHEST_ORIGIN);
+        return FAIL(error, HOLM_ERROR_LIMIT,
+                    "the %s is %g m; with this %s the limit is %g either way", origin_name, origin,
+                    unit_name, unit * FARTHEST_ORIGIN);
     return true;
 }
 

@@ -19,7 +19,8 @@ static int overview_side(const holm_axis *axis) {
 }
 
 static size_t overview_size(const holm_terrain *terrain) {
-    return (size_t)(overview_side(&terrain->grid.x) * overview_side(&terrain->grid.z) + 1) * sizeof(uint16_t);
+    return (size_t)(overview_side(&terrain->grid.x) * overview_side(&terrain->grid.z) + 1) *
+           sizeof(uint16_t);
 }
 
 static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
@@ -110,8 +111,9 @@ void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch) {
 static void update_overview(holm_terrain *terrain, const holm_patch *patch) {
     const holm_level *level = &patch->levels[OVERVIEW_LEVEL - LEAF_LEVEL];
     for (int row = 0; row < patch->cells.rows; row += 1 << OVERVIEW_SHIFT) {
-        uint16_t *to = terrain->overview + (((patch->cells.row + row) >> OVERVIEW_SHIFT) * terrain->overview_pitch +
-                                            (patch->cells.column >> OVERVIEW_SHIFT));
+        uint16_t *to = terrain->overview +
+                       (((patch->cells.row + row) >> OVERVIEW_SHIFT) * terrain->overview_pitch +
+                        (patch->cells.column >> OVERVIEW_SHIFT));
         for (int column = 0; column < patch->cells.columns; column += 1 << OVERVIEW_SHIFT) {
             const holm_block *block = block_over(level, OVERVIEW_LEVEL, column, row);
             int child = child_over(OVERVIEW_LEVEL, column, row);

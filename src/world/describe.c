@@ -26,10 +26,9 @@ static uint64_t content_hash(const holm_terrain *terrain) {
 
 holm_info holm_describe(const holm_terrain *terrain) {
     holm_span span = terrain->span;
-    bool has_ground = span.low <= span.high;
     return (holm_info){.settings = terrain->settings,
-                       .height_min = has_ground ? steps_to_height(&terrain->grid, span.low) : NAN,
-                       .height_max = has_ground ? steps_to_height(&terrain->grid, span.high) : NAN,
+                       .height_min = steps_to_height(&terrain->grid, span.low),
+                       .height_max = steps_to_height(&terrain->grid, span.high),
                        .has_holes = terrain->totals.with_holes > 0,
                        .hash = content_hash(terrain),
                        .memory = terrain->heap.used};

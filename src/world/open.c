@@ -86,8 +86,9 @@ static bool check_item(const loader *load, int item, holm_error *error) {
     patch_verdict verdict = load->verdicts[item - load->wave_first];
     if (verdict != PATCH_GOOD)
         return fail_patch(patch,
-                          verdict == PATCH_BAD_CHECKSUM ? "its checksum is wrong"
-                                                        : "it does not decode to what the index says",
+                          verdict == PATCH_BAD_CHECKSUM
+                              ? "its checksum is wrong"
+                              : "it does not decode to what the index says",
                           error);
     holm_rect samples = samples_of(patch->cells);
     bool meets_left = item % load->patches.columns == 0 ||
@@ -95,7 +96,8 @@ static bool check_item(const loader *load, int item, holm_error *error) {
     bool meets_above = item < load->patches.columns ||
                        borders_match(patch - load->terrain->grid.x.patches,
                                      (holm_rect){0, PATCH_CELLS, samples.columns, 1}, patch);
-    return (meets_left && meets_above) || fail_patch(patch, "it does not meet its neighbour", error);
+    return (meets_left && meets_above) ||
+           fail_patch(patch, "it does not meet its neighbour", error);
 }
 
 static bool load_waves(loader *load, const holm_reader *reader, const holm_progress *progress,

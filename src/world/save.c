@@ -27,7 +27,8 @@ static void encode_item(void *data, int item, int worker) {
     const saver *save = data;
     uint8_t *slot = slot_for(save, item);
     byte_writer out = {slot};
-    holm_encode_patch(&save->terrain->patches[item], save->terrain->cpu, &save->encoders[worker], &out);
+    holm_encode_patch(&save->terrain->patches[item], save->terrain->cpu, &save->encoders[worker],
+                      &out);
     size_t size = (size_t)(out.at - slot);
     save->extents[item] = (holm_extent){.size = (uint32_t)size,
                                         .checksum = hash_bytes(save->terrain->cpu, slot, size, 0)};
@@ -86,7 +87,8 @@ static bool write_file(saver *save, const holm_writer *writer, holm_error *error
     for (int i = 0; ok && i < patch_count(terrain); i++)
         ok = write_bytes(writer, save->encoded[i], save->extents[i].size, error);
     for (int i = 0; ok && i < terrain->section_count; i++)
-        ok = write_bytes(writer, terrain->sections[i].bytes, (size_t)terrain->sections[i].size, error);
+        ok = write_bytes(writer, terrain->sections[i].bytes, (size_t)terrain->sections[i].size,
+                         error);
     return ok;
 }
 
@@ -103,7 +105,8 @@ bool holm_save_writer(const holm_terrain *terrain, const holm_writer *writer,
     save.extents = holm_allocate_zeroed(&save.heap, count * sizeof *save.extents, error);
     if (save.extents)
         save.encoded = holm_allocate_zeroed(&save.heap, count * sizeof *save.encoded, error);
-    bool ok = save.encoded && encode_patches(&save, def ? &def->progress : &(holm_progress){0}, error) &&
+    bool ok = save.encoded &&
+              encode_patches(&save, def ? &def->progress : &(holm_progress){0}, error) &&
               write_file(&save, writer, error);
     for (size_t i = 0; save.encoded && i < count; i++)
         holm_release(&save.heap, save.encoded[i], save.extents[i].size);

@@ -73,7 +73,9 @@ HOT_INLINE vi vi_gather(const uint32_t *table, vi indices) {
     uint32_t stored[LANES];
     vi_store(stored, indices);
     const volatile uint32_t *at = stored;
-#define GATHER_2(lane) _mm256_blend_epi32(vi_set((int32_t)table[at[lane]]), vi_set((int32_t)table[at[(lane) + 1]]), 2 << (lane))
+#define GATHER_2(lane)                                                                             \
+    _mm256_blend_epi32(vi_set((int32_t)table[at[lane]]), vi_set((int32_t)table[at[(lane) + 1]]),   \
+                       2 << (lane))
     return _mm256_blend_epi32(_mm256_blend_epi32(GATHER_2(0), GATHER_2(2), 0x0c),
                               _mm256_blend_epi32(GATHER_2(4), GATHER_2(6), 0xc0), 0xf0);
 }
@@ -83,7 +85,8 @@ HOT_INLINE vi vi_gather_u16(const uint16_t *table, vi indices) {
     return _mm256_and_si256(pairs, vi_set(UINT16_MAX));
 }
 HOT_INLINE int32_t vi_least(vi values) {
-    __m128i least = _mm_min_epi32(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));
+    __m128i least =
+        _mm_min_epi32(_mm256_castsi256_si128(values), _mm256_extracti128_si256(values, 1));
     least = _mm_min_epi32(least, _mm_unpackhi_epi64(least, least));
     return _mm_cvtsi128_si32(_mm_min_epi32(least, _mm_srli_epi64(least, 32)));
 }

@@ -1,0 +1,48 @@
+# A thin front to CMake. CMakePresets.json has the builds.
+PREFIX ?= /usr/local
+TESTED := gcc clang sanitize aarch64 wasm
+SOURCES = $(shell find include src io cli examples tests bench -name '*.[ch]' -o -name '*.cpp')
+
+# $(call build,PRESET,FOLDER)
+build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build $(2)
+
+.PHONY: all demo test bench lint format install clean test-packages $(TESTED:%=test-%)
+.NOTPARALLEL:
+
+all:
+	@scripts/install-packages build
+	$(call build,release,build)
+
+demo: all
+	build/example_island build/island.holm
+	echo "2048 2048" | build/holm query build/island.holm height
+
+test: all $(TESTED:%=test-%) lint
+
+test-packages:
+	@scripts/install-packages build test bench
+
+$(TESTED:%=test-%): test-%: test-packages
+	$(call build,$*,build/$*)
+	ctest --test-dir build/$* --output-on-failure --no-tests=error -j 4
+
+lint: test-packages
+	clang-format --dry-run --Werror $(SOURCES)
+	cmake --preset clang --log-level=WARNING >/dev/null
+	run-clang-tidy -quiet -p build/clang >build/clang/tidy.txt 2>&1 || { grep -A3 -E 'error|warning:' build/clang/tidy.txt; false; }
+	shellcheck -x .ci/run scripts/* tests/*.sh
+
+format:
+	clang-format -i $(SOURCES)
+
+bench:
+	@scripts/install-packages build bench
+	@scripts/install-peers build/peers
+	$(call build,bench,build/bench)
+	build/bench/holm_bench $(BENCH)
+
+install: all
+	cmake --install build --prefix "$(PREFIX)"
+
+clean:
+	rm -rf build

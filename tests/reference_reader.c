@@ -1,0 +1,176 @@
+#include "reference_reader.h"
+
+#include "reference_plane.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { SIDE = 256, GEOMETRY_SIZE = 67 };
+
+typedef struct {
+    int column, row, columns, rows; /* cells */
+    uint64_t key, hash;
+    unsigned layers, squares;
+} entry;
+
+static void count_plane(cursor *in, int columns, int rows, int *out, int methods[4]) {
+    int method = read_plane(in, columns, rows, out);
+    if (method >= 0)
+        methods[method]++;
+}
+
+static int cell_index(const scene *map, const entry *patch, int column, int row) {
+    return (patch->row + row) * (map->settings.columns - 1) + patch->column + column;
+}
+
+static uint64_t read_samples(cursor *in, const entry *patch, scene *map, int methods[4],
+                             uint64_t hash) {
+    static int values[(SIDE + 1) * (SIDE + 1)];
+    static uint16_t strips[16 * 17 * (SIDE + 1)];
+    count_plane(in, patch->columns + 1, patch->rows + 1, values, methods);
+    size_t count = 0;
+    for (int first = 0; first < patch->columns; first += 16) {
+        for (int i = 0; i < 17 * (patch->rows + 1); i++) {
+            int row = i / 17,
+                column = first + i % 17 < patch->columns ? first + i % 17 : patch->columns;
+            strips[count] = (uint16_t)values[row * (patch->columns + 1) + column];
+            map->samples[(patch->row + row) * map->settings.columns + patch->column + column] =
+                strips[count++];
+        }
+    }
+    return XXH3_64bits_withSeed(strips, count * sizeof *strips, hash);
+}
+
+static uint64_t read_holes(cursor *in, const entry *patch, scene *map, uint64_t hash) {
+    uint64_t squares[16][64] = {{0}}, kept[16][64];
+    int unchanged = read_number(in);
+    for (int i = 0; i < patch->columns * patch->rows; i++) {
+        int column = i % patch->columns, row = i / patch->columns;
+        bool hole = row && map->holes[cell_index(map, patch, column, row - 1)];
+        if (unchanged-- == 0) {
+            hole = !hole;
+            unchanged = read_number(in);
+        }
+        map->holes[cell_index(map, patch, column, row)] = hole;
+        squares[row / 64 * 4 + column / 64][row % 64] |= (uint64_t)hole << column % 64;
+    }
+    assert_int_equal(unchanged, 0);
+    end_bit_stream(in);
+    size_t count = 0;
+    for (int i = 0; i < 16; i++) {
+        if (patch->squares >> i & 1)
+            memcpy(kept[count++], squares[i], sizeof *kept);
+    }
+    return XXH3_64bits_withSeed(kept, count * sizeof *kept, hash);
+}
+
+static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int methods[4],
+                             uint64_t hash) {
+    static int values[SIDE * SIDE], left[SIDE * SIDE];
+    static uint8_t in_order[SIDE * SIDE * HOLM_MAX_LAYERS];
+    int cells = patch->columns * patch->rows, count = __builtin_popcount(patch->layers), rank = 0;
+    for (int i = 0; i < cells; i++)
+        left[i] = 255;
+    for (int layer = 0; layer < map->settings.layer_count; layer++) {
+        if (!(patch->layers >> layer & 1))
+            continue;
+        if (rank < count - 1)
+            count_plane(in, patch->columns, patch->rows, values, methods);
+        for (int i = 0; i < cells; i++) {
+            int weight = rank < count - 1 ? values[i] : left[i];
+            int cell = cell_index(map, patch, i % patch->columns, i / patch->columns);
+            left[i] -= weight;
+            map->weights[cell * map->settings.layer_count + layer] = in_order[i * count + rank] =
+                (uint8_t)weight;
+        }
+        rank++;
+    }
+    return count > 1 ? XXH3_64bits_withSeed(in_order, (size_t)cells * (size_t)count, hash) : hash;
+}
+
+static entry read_patch(cursor *index, cursor *in, scene *map, int methods[4]) {
+    entry patch = {.key = read_bits(index, 64)};
+    patch.column = (int)(patch.key & UINT32_MAX) * SIDE;
+    patch.row = (int)(patch.key >> 32) * SIDE;
+    patch.columns = (int)fmin(SIDE, map->settings.columns - 1 - patch.column);
+    patch.rows = (int)fmin(SIDE, map->settings.rows - 1 - patch.row);
+    size_t size = read_bits(index, 32);
+    read_bits(index, 32);
+    patch.layers = (unsigned)read_bits(index, 16);
+    patch.squares = (unsigned)read_bits(index, 16);
+    patch.hash = read_bits(index, 64);
+    assert_int_equal(read_bits(index, 64), XXH3_64bits(in->at, size));
+    const uint8_t *end = in->at + size;
+    uint64_t hash = read_samples(in, &patch, map, methods, patch.squares << 16 | patch.layers);
+    if (patch.squares)
+        hash = read_holes(in, &patch, map, hash);
+    assert_int_equal(read_weights(in, &patch, map, methods, hash), patch.hash);
+    assert_ptr_equal(in->at, end);
+    return patch;
+}
+
+static holm_settings read_settings(cursor *in) {
+    holm_settings settings = {.style = (holm_style)read_bits(in, 8)};
+    settings.diagonal = (holm_diagonal)read_bits(in, 8);
+    settings.has_water = read_bits(in, 8);
+    settings.columns = (int32_t)read_bits(in, 32);
+    settings.rows = (int32_t)read_bits(in, 32);
+    double *numbers[] = {&settings.spacing_x,  &settings.spacing_z,   &settings.origin_x,
+                         &settings.origin_z,   &settings.height_step, &settings.height_offset,
+                         &settings.water_level};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++, in->at += 8)
+        memcpy(numbers[i], in->at, 8);
+    settings.layer_count = (int)read_bits(in, 8);
+    for (int i = 0; i < settings.layer_count; i++) {
+        settings.layers[i].colour = (uint32_t)read_bits(in, 24);
+        memcpy(settings.layers[i].name, in->at + 1, *in->at);
+        in->at += 1 + *in->at;
+    }
+    return settings;
+}
+
+static uint64_t hash_layer(const holm_layer *layer, uint64_t hash) {
+    uint8_t bytes[9 + UINT8_MAX] = {[8] = (uint8_t)strlen(layer->name)};
+    memcpy(bytes, &layer->colour, sizeof layer->colour);
+    memcpy(bytes + 9, layer->name, bytes[8]);
+    return XXH3_64bits_withSeed(bytes, 9u + bytes[8], hash);
+}
+
+scene read_by_the_book(buffer file, int methods[4]) {
+    assert_memory_equal(file.bytes, "\x89HOLM\r\n\x1a\1\0\0\0", 12);
+    cursor header = {file.bytes + 12, 0};
+    size_t header_size = read_bits(&header, 32);
+    assert_int_equal(read_bits(&header, 64), file.size);
+    assert_int_equal(read_bits(&header, 64), XXH3_64bits(file.bytes + 40, header_size));
+    assert_int_equal(read_bits(&header, 64), XXH3_64bits(file.bytes, 32));
+    cursor body = {header.at + header_size, 0};
+    uint64_t content_hash = read_bits(&header, 64), sum = 0;
+    const uint8_t *geometry = header.at;
+    scene map = plan_scene(read_settings(&header), FLAT, 0, 0);
+    memset(map.weights, 0,
+           (size_t)map.settings.columns * (size_t)(map.settings.rows * map.settings.layer_count));
+
+    size_t section_count = read_bits(&header, 16);
+    cursor sections = header;
+    for (size_t i = 0; i < section_count; i++)
+        header.at += 17 + header.at[16];
+    unsigned layers = 0;
+    for (uint64_t left = read_bits(&header, 32); left > 0; left--) {
+        entry patch = read_patch(&header, &body, &map, methods);
+        sum += XXH3_64bits_withSeed(&patch.hash, 8, patch.key);
+        layers |= patch.layers;
+    }
+    uint64_t hash = XXH3_64bits_withSeed(geometry, GEOMETRY_SIZE, sum);
+    for (int i = 0; i < map.settings.layer_count; i++)
+        hash = layers >> i & 1 ? hash_layer(&map.settings.layers[i], hash) : hash;
+    for (size_t i = 0; i < section_count; i++) {
+        size_t size = read_bits(&sections, 64);
+        hash = XXH3_64bits_withSeed(sections.at, 9u + sections.at[8], hash);
+        assert_int_equal(read_bits(&sections, 64), XXH3_64bits(body.at, size));
+        sections.at += 1 + *sections.at;
+        body.at += size;
+    }
+    assert_ptr_equal(body.at, file.bytes + file.size);
+    assert_int_equal(hash, content_hash);
+    return map;
+}

@@ -1,0 +1,11 @@
+/* A slow, plain reader that follows docs/file-format.md and shares no code with the library. It
+ * asserts that the file is sound, hashes included. */
+#ifndef HOLM_TEST_REFERENCE_READER_H
+#define HOLM_TEST_REFERENCE_READER_H
+
+#include "scenes.h"
+
+/* Gives a scene with no terrain, and counts the planes of each method. */
+scene read_by_the_book(buffer file, int methods[4]);
+
+#endif
