@@ -27,13 +27,14 @@ $(TESTED:%=test-%): test-%: test-packages
 	ctest --test-dir build/$* --output-on-failure --no-tests=error -j 4
 
 lint: test-packages
-	clang-format --dry-run --Werror $(SOURCES)
+	@echo clang-format
+	@clang-format --dry-run --Werror $(SOURCES)
 	cmake --preset clang --log-level=WARNING >/dev/null
 	run-clang-tidy -quiet -p build/clang >build/clang/tidy.txt 2>&1 || { grep -A3 -E 'error|warning:' build/clang/tidy.txt; false; }
 	shellcheck -x .ci/run scripts/* tests/*.sh
 
 format:
-	clang-format -i $(SOURCES)
+	@clang-format -i $(SOURCES)
 
 bench:
 	@scripts/install-packages build bench

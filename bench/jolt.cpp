@@ -38,7 +38,7 @@ public:
         settings.mBlockSize = block_size;
         JPH::Shape::ShapeResult result = settings.Create();
         if (result.HasError())
-            give_up(result.GetError().c_str());
+            give_up(std::string(result.GetError()));
         shape = static_cast<const JPH::HeightFieldShape *>(result.Get().GetPtr());
     }
 

@@ -3,7 +3,7 @@ set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_C_COMPILER clang)
 set(CMAKE_C_COMPILER_TARGET wasm32-wasi)
 # Without -nostdlibinc the host's headers leak in.
-set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -nostdlibinc -isystem /usr/include/wasm32-wasi")
+set(CMAKE_C_FLAGS_INIT "-msimd128 -mbulk-memory -ftls-model=local-exec -nostdlibinc -isystem /usr/include/wasm32-wasi")
 set(CMAKE_EXE_LINKER_FLAGS_INIT "-Wno-unused-command-line-argument -Wl,-z,stack-size=262144")
 # A link with -O would run whichever wasm-opt is on the path.
 set(CMAKE_C_LINK_EXECUTABLE

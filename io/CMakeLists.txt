@@ -24,6 +24,11 @@ foreach(form ${holm_forms})
     target_link_libraries(${form} PRIVATE ${PNG_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 endforeach()
 target_link_libraries(holm_io PUBLIC holm)
+# ASan fails on GDAL's exceptions unless the C++ runtime was there when the program started.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+if(HOLM_GDAL AND "${CMAKE_C_FLAGS} ${CMAKE_C_FLAGS_${build_type}}" MATCHES "-fsanitize=[a-z,-]*address")
+    target_link_libraries(holm_io PRIVATE -Wl,--no-as-needed stdc++)
+endif()
 if(HOLM_SHARED)
     # The shared core exports only its public functions, so this links the helpers in again.
     holm_add_objects(holm_io_helpers ../src/base/disk.c ../src/base/error.c ../src/base/heap.c)

@@ -59,14 +59,22 @@ const double *holm_export_row(holm_exporter *exporter, int row, holm_error *erro
     return exporter->row;
 }
 
+const float *holm_export_unit_row(holm_exporter *exporter, int row, holm_error *error) {
+    const double *samples = holm_export_row(exporter, row, error);
+    for (int i = 0; samples && i < exporter->info.settings.columns; i++)
+        exporter->unit_row[i] = (float)(samples[i] / UINT16_MAX);
+    return samples ? exporter->unit_row : NULL;
+}
+
 static bool write_format(holm_exporter *exporter, const export_format *format, const char *path,
                          holm_error *error) {
     size_t columns = (size_t)exporter->info.settings.columns;
-    size_t size = columns * (sizeof(double) + sizeof(uint16_t) + 4);
+    size_t size = columns * (sizeof(double) + sizeof(float) + sizeof(uint16_t) + 4);
     exporter->row = holm_allocate(&exporter->heap, size, error);
     if (!exporter->row)
         return false;
-    exporter->samples = (uint16_t *)(exporter->row + columns);
+    exporter->unit_row = (float *)(exporter->row + columns);
+    exporter->samples = (uint16_t *)(exporter->unit_row + columns);
     for (size_t i = 0; i < 2; i++) {
         exporter->holes[i] = (uint8_t *)(exporter->samples + columns) + 2 * i * columns;
         exporter->voids[i] = exporter->holes[i] + columns;

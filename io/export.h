@@ -16,20 +16,19 @@ typedef struct {
     uint16_t *samples;
     uint8_t *holes[2], *voids[2]; /* of this row, and the one before */
     double *row;
+    float *unit_row;
 } holm_exporter;
 
 /* The next row's samples, with NaN for voids. NULL on failure. Rows are asked for in order. */
 const double *holm_export_row(holm_exporter *exporter, int row, holm_error *error);
+
+/* The same from 0 to 1, as the float formats hold them. */
+const float *holm_export_unit_row(holm_exporter *exporter, int row, holm_error *error);
 
 bool holm_write_png(holm_exporter *exporter, holm_error *error);
 bool holm_write_r16(holm_exporter *exporter, holm_error *error);
 bool holm_write_r32(holm_exporter *exporter, holm_error *error);
 bool holm_write_exr(holm_exporter *exporter, holm_error *error);
 bool holm_write_geotiff(holm_exporter *exporter, holm_error *error);
-
-/* A sample as the float formats hold it. */
-static inline float unit_height(double sample) {
-    return (float)(sample / UINT16_MAX);
-}
 
 #endif

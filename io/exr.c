@@ -2,6 +2,7 @@
 #include "export.h"
 
 #include <openexr.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -10,8 +11,8 @@ typedef struct {
     exr_attr_box2i_t window;
     bool tiled;
     int chunk_columns, chunk_rows;
-    const char *names[MOST_CHANNELS];
-    float *band; /* one row of chunks */
+    int planes[MOST_CHANNELS]; /* which of the file's channels are the raster's */
+    float *band;               /* one row of chunks, with a plane for each of the file's channels */
     size_t band_size;
     int band_index;
 } exr_reader;
@@ -23,9 +24,16 @@ static void ignore_message(exr_const_context_t context, exr_result_t code, const
     (void)message;
 }
 
+/* A chunk that decodes short must not leave other memory's contents among the heights. */
+static void *allocate_zeroed(size_t size) {
+    return calloc(1, size);
+}
+
 static exr_context_initializer_t quiet_options(void) {
     exr_context_initializer_t options = EXR_DEFAULT_CONTEXT_INITIALIZER;
     options.error_handler_fn = ignore_message;
+    options.alloc_fn = allocate_zeroed;
+    options.free_fn = free;
     return options;
 }
 
@@ -46,18 +54,21 @@ static void close_exr(holm_raster *raster) {
     holm_release(raster->heap, reader, sizeof *reader);
 }
 
+static size_t plane_length(const holm_raster *raster) {
+    const exr_reader *reader = raster->state;
+    return (size_t)raster->columns * (size_t)reader->chunk_rows;
+}
+
+/* Every channel is decoded, to a plane of its own. Asked to skip or to interleave them, some
+ * versions of the library take shortcuts that crash or mix them up. */
 static void aim_channels(const holm_raster *raster, float *first_pixel) {
     exr_reader *reader = raster->state;
-    for (int i = 0; i < reader->pipeline.channel_count; i++) {
+    for (int i = 0; i < reader->pipeline.channel_count; i++, first_pixel += plane_length(raster)) {
         exr_coding_channel_info_t *channel = &reader->pipeline.channels[i];
-        channel->decode_to_ptr = NULL;
-        for (int k = 0; k < raster->channels; k++) {
-            if (!strcmp(channel->channel_name, reader->names[k]))
-                channel->decode_to_ptr = (uint8_t *)(first_pixel + k);
-        }
+        channel->decode_to_ptr = (uint8_t *)first_pixel;
         channel->user_data_type = EXR_PIXEL_FLOAT;
         channel->user_bytes_per_element = sizeof(float);
-        channel->user_pixel_stride = raster->channels * (int)sizeof(float);
+        channel->user_pixel_stride = sizeof(float);
         channel->user_line_stride = raster->columns * channel->user_pixel_stride;
     }
 }
@@ -76,8 +87,7 @@ static exr_result_t decode_chunk(const holm_raster *raster, int across, int down
                      : exr_decoding_initialize(reader->context, 0, &chunk, &reader->pipeline);
     if (result)
         return result;
-    aim_channels(raster,
-                 reader->band + (ptrdiff_t)across * reader->chunk_columns * raster->channels);
+    aim_channels(raster, reader->band + (ptrdiff_t)across * reader->chunk_columns);
     result = exr_decoding_choose_default_routines(reader->context, 0, &reader->pipeline);
     return result ? result : exr_decoding_run(reader->context, 0, &reader->pipeline);
 }
@@ -90,32 +100,38 @@ static bool read_exr_row(holm_raster *raster, int row, double *out, holm_error *
             return false;
     }
     reader->band_index = band;
-    size_t count = (size_t)raster->columns * (size_t)raster->channels;
-    const float *values = reader->band + (size_t)(row % reader->chunk_rows) * count;
-    for (size_t i = 0; i < count; i++)
-        out[i] = values[i];
+    const float *line = reader->band + (ptrdiff_t)(row % reader->chunk_rows) * raster->columns;
+    for (int k = 0; k < raster->channels; k++) {
+        const float *values = line + (size_t)reader->planes[k] * plane_length(raster);
+        for (int column = 0; column < raster->columns; column++)
+            out[column * raster->channels + k] = values[column];
+    }
     return true;
 }
 
-static bool has_channel(const exr_attr_chlist_t *list, const char *name) {
-    for (int i = 0; i < list->num_channels; i++) {
-        const exr_attr_chlist_entry_t *channel = &list->entries[i];
-        if (!strcmp(channel->name.str, name))
-            return channel->x_sampling == 1 && channel->y_sampling == 1;
-    }
-    return false;
+/* −1 if there is none. */
+static int find_channel(const exr_attr_chlist_t *list, const char *name) {
+    int index = list->num_channels - 1;
+    while (index >= 0 && strcmp(list->entries[index].name.str, name) != 0)
+        index--;
+    return index;
 }
 
 static bool choose_channels(holm_raster *raster, const exr_attr_chlist_t *list, holm_error *error) {
-    exr_reader *reader = raster->state;
-    if (has_channel(list, "R") && has_channel(list, "G") && has_channel(list, "B")) {
-        memcpy(reader->names, (const char *[]){"R", "G", "B", "A"}, sizeof reader->names);
-        raster->channels = has_channel(list, "A") ? 4 : 3;
-        return true;
+    static const char *const colours[MOST_CHANNELS] = {"R", "G", "B", "A"};
+    int *planes = ((exr_reader *)raster->state)->planes;
+    for (int i = 0; i < list->num_channels; i++) {
+        if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
+            return FAIL(error, HOLM_ERROR_FORMAT,
+                        "this EXR has subsampled colour; save it as RGB or grey");
     }
-    const char *only = list->num_channels == 1 ? list->entries[0].name.str : "Y";
-    reader->names[0] = has_channel(list, "R") ? "R" : only;
-    return has_channel(list, reader->names[0]) ||
+    for (int i = 0; i < MOST_CHANNELS; i++)
+        planes[i] = find_channel(list, colours[i]);
+    if (planes[0] < 0)
+        planes[0] = list->num_channels == 1 ? 0 : find_channel(list, "Y");
+    else if (planes[1] >= 0 && planes[2] >= 0)
+        raster->channels = planes[3] >= 0 ? 4 : 3;
+    return planes[0] >= 0 ||
            FAIL(error, HOLM_ERROR_FORMAT,
                 "this EXR has %d channels and none is R or Y; save the heights alone",
                 list->num_channels);
@@ -156,41 +172,40 @@ bool holm_open_exr(const char *path, holm_raster *raster, holm_error *error) {
     raster->columns = (int)columns;
     raster->rows = (int)rows;
     reader->band_index = -1;
-    reader->band_size = (size_t)(columns * reader->chunk_rows * raster->channels) * sizeof(float);
+    reader->band_size = plane_length(raster) * (size_t)channels->num_channels * sizeof(float);
     reader->band = holm_allocate(raster->heap, reader->band_size, error);
     return reader->band != NULL;
 }
-
-enum { ZIP_ROWS = 16 };
 
 static bool check_write(exr_result_t result, holm_error *error) {
     return result == EXR_ERR_SUCCESS ||
            FAIL(error, HOLM_ERROR_IO, "cannot write: %s", exr_get_default_error_message(result));
 }
 
+/* Uncompressed: the library (to 3.4.7 at least) corrupts a chunk that compresses to just its own
+ * size. */
 static exr_result_t write_header(exr_context_t context, const holm_settings *settings) {
     int part;
     exr_result_t result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
     if (!result)
         result = exr_initialize_required_attr_simple(context, 0, settings->columns, settings->rows,
-                                                     EXR_COMPRESSION_ZIP);
+                                                     EXR_COMPRESSION_NONE);
     if (!result)
         result = exr_add_channel(context, 0, "Y", EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LINEAR, 1, 1);
     return result ? result : exr_write_header(context);
 }
 
-static exr_result_t write_band(exr_context_t context, int first_row, int columns,
-                               const float *band) {
+static exr_result_t write_row(exr_context_t context, int row, int columns, const float *heights) {
     exr_chunk_info_t chunk;
     exr_encode_pipeline_t pipeline;
-    exr_result_t result = exr_write_scanline_chunk_info(context, 0, first_row, &chunk);
+    exr_result_t result = exr_write_scanline_chunk_info(context, 0, row, &chunk);
     if (!result)
         result = exr_encoding_initialize(context, 0, &chunk, &pipeline);
     if (result)
         return result;
-    pipeline.channels[0].encode_from_ptr = (const uint8_t *)band;
-    pipeline.channels[0].user_pixel_stride = sizeof *band;
-    pipeline.channels[0].user_line_stride = columns * (int)sizeof *band;
+    pipeline.channels[0].encode_from_ptr = (const uint8_t *)heights;
+    pipeline.channels[0].user_pixel_stride = sizeof *heights;
+    pipeline.channels[0].user_line_stride = columns * (int)sizeof *heights;
     result = exr_encoding_choose_default_routines(context, 0, &pipeline);
     if (!result)
         result = exr_encoding_run(context, 0, &pipeline);
@@ -198,36 +213,18 @@ static exr_result_t write_band(exr_context_t context, int first_row, int columns
     return result;
 }
 
-static bool write_bands(holm_exporter *exporter, exr_context_t context, float *band,
-                        holm_error *error) {
-    int columns = exporter->info.settings.columns, rows = exporter->info.settings.rows;
-    for (int first = 0; first < rows; first += ZIP_ROWS) {
-        float *to = band;
-        for (int row = first; row < min_int(first + ZIP_ROWS, rows); row++) {
-            const double *samples = holm_export_row(exporter, row, error);
-            if (!samples)
-                return false;
-            for (int column = 0; column < columns; column++)
-                *to++ = unit_height(samples[column]);
-        }
-        if (!check_write(write_band(context, first, columns, band), error))
-            return false;
-    }
-    return true;
-}
-
 bool holm_write_exr(holm_exporter *exporter, holm_error *error) {
-    size_t band_size = (size_t)exporter->info.settings.columns * ZIP_ROWS * sizeof(float);
-    float *band = holm_allocate(&exporter->heap, band_size, error);
+    const holm_settings *settings = &exporter->info.settings;
     exr_context_initializer_t options = quiet_options();
     exr_context_t context = NULL;
-    bool ok = band &&
-              check_write(exr_start_write(&context, exporter->output.draft, EXR_WRITE_FILE_DIRECTLY,
+    bool ok = check_write(exr_start_write(&context, exporter->output.draft, EXR_WRITE_FILE_DIRECTLY,
                                           &options),
                           error) &&
-              check_write(write_header(context, &exporter->info.settings), error) &&
-              write_bands(exporter, context, band, error);
+              check_write(write_header(context, settings), error);
+    for (int row = 0; ok && row < settings->rows; row++) {
+        const float *heights = holm_export_unit_row(exporter, row, error);
+        ok = heights && check_write(write_row(context, row, settings->columns, heights), error);
+    }
     exr_result_t finished = exr_finish(&context);
-    holm_release(&exporter->heap, band, band_size);
     return ok && check_write(finished, error);
 }

@@ -135,16 +135,12 @@ bool holm_write_r16(holm_exporter *exporter, holm_error *error) {
 
 bool holm_write_r32(holm_exporter *exporter, holm_error *error) {
     size_t columns = (size_t)exporter->info.settings.columns;
-    float *heights = holm_allocate(&exporter->heap, columns * sizeof *heights, error);
-    bool ok = heights != NULL;
-    for (int row = 0; ok && row < exporter->info.settings.rows; row++) {
-        const double *samples = holm_export_row(exporter, row, error);
-        for (size_t i = 0; samples && i < columns; i++)
-            heights[i] = unit_height(samples[i]);
-        ok = samples &&
-             (fwrite(heights, sizeof *heights, columns, exporter->output.file) == columns ||
-              holm_fail_system(error, "write"));
+    for (int row = 0; row < exporter->info.settings.rows; row++) {
+        const float *heights = holm_export_unit_row(exporter, row, error);
+        if (!heights)
+            return false;
+        if (fwrite(heights, sizeof *heights, columns, exporter->output.file) != columns)
+            return holm_fail_system(error, "write");
     }
-    holm_release(&exporter->heap, heights, columns * sizeof *heights);
-    return ok;
+    return true;
 }

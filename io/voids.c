@@ -119,7 +119,7 @@ static void relax_row(const fill_grid *grid, int row) {
 
 /* Stretches a membrane over the unknown points: each becomes the mean of its neighbours. Solving
  * a coarser grid first leaves only a few sweeps to do, however wide the gap. */
-static void fill_unknown(const fill_grid *grid) { /* NOLINT(misc-no-recursion) */
+static void fill_unknown(const fill_grid *grid) {
     enum { SWEEPS = 8 };
     if (point_count(grid) == 1)
         return;

@@ -75,6 +75,13 @@ for compression in none rle zip piz; do
     says "150x150" import tiled.exr --height-range 0,99
     [[ $(hash_of out.holm) == "$expected" ]] || fail "$compression gave other heights"
 done
+for compression in pxr24 b44 b44a; do
+    exrmaketiled -z "$compression" island.exr lossy.exr
+    exrmaketiled -z none lossy.exr unpacked.exr
+    holm import unpacked.exr unpacked.holm --height-range 0,99 >/dev/null
+    says "150x150" import lossy.exr --height-range 0,99
+    [[ $(hash_of out.holm) == "$(hash_of unpacked.holm)" ]] || fail "$compression gave other heights"
+done
 exrmaketiled -z dwaa island.exr lossy.exr
 import lossy.exr --height-range 0,99 >/dev/null 2>stderr.txt || grep -q "ZIP or PIZ" stderr.txt || fail "$(<stderr.txt)"
 head -c 3000 island.exr >cut.exr

@@ -18,7 +18,7 @@ enum {
     CRS,
     FIRST_PROBE
 };
-enum { PROBES = 5, FIELDS = FIRST_PROBE + PROBES, SKIPPED = 77 };
+enum { PROBES = 5, ORACLE = FIRST_PROBE + PROBES, FIELDS, SKIPPED = 77 };
 
 static double number(const char *text) {
     return strtod(text, NULL);
@@ -64,7 +64,8 @@ static holm_terrain *import_file(char **fields, const char *path, holm_import_re
     return NULL;
 }
 
-static void check_probe(const holm_terrain *terrain, const char *probe, double tolerance) {
+static void check_probe(const holm_terrain *terrain, const char *probe, bool swapped,
+                        double tolerance) {
     holm_settings settings = holm_describe(terrain).settings;
     const char *value = strchr(probe, '=') + 1;
     double x = number(probe) * settings.spacing_x,
@@ -72,7 +73,8 @@ static void check_probe(const holm_terrain *terrain, const char *probe, double t
     bool is_void = !strcmp(value, "nodata");
     assert_int_equal(holm_height(terrain, x, z, &y), !is_void);
     if (!is_void)
-        assert_near(y, number(value), tolerance);
+        assert_near(y, swapped ? __builtin_bswap16((uint16_t)number(value)) : number(value),
+                    tolerance);
 }
 
 static void check_file(char **fields, const char *path) {
@@ -93,10 +95,15 @@ static void check_file(char **fields, const char *path) {
         number(fields[HIGH]) == floor(number(fields[HIGH])) && brightest(fields[FORMAT]) != 1;
     double tolerance = whole ? 1e-8 : report.rounding_error + 1e-8 * number(fields[HIGH]);
     assert_true(!whole || report.rounding_error == 0);
-    assert_near(info.height_min, number(fields[LOW]), tolerance);
-    assert_near(info.height_max, number(fields[HIGH]), tolerance);
+    /* That GDAL swaps the bytes of such files: their twins that are not interlaced show it. */
+    bool swapped = strstr(fields[FORMAT], "depth=16") && strstr(fields[FORMAT], "interlace=1") &&
+                   !strcmp(fields[ORACLE], "GDAL 3.6.2");
+    if (!swapped) {
+        assert_near(info.height_min, number(fields[LOW]), tolerance);
+        assert_near(info.height_max, number(fields[HIGH]), tolerance);
+    }
     for (int i = 0; i < PROBES; i++)
-        check_probe(terrain, fields[FIRST_PROBE + i], tolerance);
+        check_probe(terrain, fields[FIRST_PROBE + i], swapped, tolerance);
     if (!report.default_spacing) {
         assert_near(info.settings.spacing_x, number(fields[SPACING_X]), 1e-4);
         assert_near(info.settings.spacing_z, number(fields[SPACING_Z]), 1e-4);

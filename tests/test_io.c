@@ -61,6 +61,65 @@ TEST(every_format_reads_back_the_same_heights) {
     }
 }
 
+static void put(FILE *file, uint64_t value, size_t size) {
+    fwrite(&value, size, 1, file);
+}
+
+static void put_attribute(FILE *file, const char *name, const char *type, const void *value,
+                          size_t size) {
+    fprintf(file, "%s%c%s%c", name, 0, type, 0);
+    put(file, size, 4);
+    fwrite(value, size, 1, file);
+}
+
+/* 2×2 and uncompressed, with a channel for each letter, and its window away from the origin.
+ * Channel `height` holds 2, 4, 8 and 16, and the others hold 1. */
+static void write_exr(const char *letters, char height, bool halves) {
+    size_t count = strlen(letters), value_size = halves ? 2 : 4, line_size = 2 * count * value_size;
+    uint8_t channels[18 * 8] = {0};
+    for (size_t i = 0; i < count; i++)
+        memcpy(&channels[18 * i],
+               (uint8_t[]){(uint8_t)letters[i], 0, halves ? 1 : 2, [10] = 1, [14] = 1}, 15);
+    const int32_t window[] = {-3, 5, -2, 6};
+    FILE *file = fopen("made.exr", "wb");
+    put(file, 0x0201312f76, 8);
+    put_attribute(file, "channels", "chlist", channels, 18 * count + 1);
+    put_attribute(file, "compression", "compression", "", 1);
+    put_attribute(file, "dataWindow", "box2i", window, sizeof window);
+    put_attribute(file, "displayWindow", "box2i", window, sizeof window);
+    put_attribute(file, "lineOrder", "lineOrder", "", 1);
+    put_attribute(file, "pixelAspectRatio", "float", &(float){1}, 4);
+    put_attribute(file, "screenWindowCenter", "v2f", (float[2]){0}, 8);
+    put_attribute(file, "screenWindowWidth", "float", &(float){1}, 4);
+    put(file, 0, 1);
+    size_t first_line = (size_t)ftell(file) + 16;
+    put(file, first_line, 8);
+    put(file, first_line + 8 + line_size, 8);
+    for (size_t row = 0; row < 2; row++) {
+        put(file, 5 + row, 4);
+        put(file, line_size, 4);
+        for (size_t i = 0; i < 2 * count; i++) {
+            size_t exponent = letters[i / 2] == height ? 1 + 2 * row + i % 2 : 0;
+            put(file, halves ? (15 + exponent) << 10 : (127 + exponent) << 23, value_size);
+        }
+    }
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(an_exr_gives_the_right_channel) {
+    const char *const layouts[] = {"Y", "Z", "R", "AY", "BGR", "ABGR", "ABGRZ", "AYZ"};
+    for (size_t i = 0; i < 2 * COUNT_OF(layouts); i++) {
+        const char *letters = layouts[i / 2];
+        write_exr(letters, *(strpbrk(letters, "RY") ? strpbrk(letters, "RY") : letters), i % 2);
+        holm_terrain *terrain =
+            holm_import("made.exr", &(holm_import_def){.encoding = HOLM_ENCODING_RED}, NULL, NULL);
+        float heights[4];
+        assert_true(holm_read_heights(terrain, (holm_rect){0, 0, 2, 2}, heights, NULL));
+        assert_memory_equal(heights, ((float[]){2, 4, 8, 16}), sizeof heights);
+        holm_destroy(terrain);
+    }
+}
+
 TEST(the_printed_range_gives_the_very_same_scale) {
     rng random = {2};
     write_file("square.r16", (uint16_t[]){0, 1, 2, 3}, 8);
@@ -153,6 +212,7 @@ TEST(a_cancel_or_a_failed_allocation_leaks_nothing_and_leaves_no_file) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_format_reads_back_the_same_heights),
+        cmocka_unit_test(an_exr_gives_the_right_channel),
         cmocka_unit_test(the_printed_range_gives_the_very_same_scale),
         cmocka_unit_test(filled_voids_continue_a_slope_across_patches),
         cmocka_unit_test(an_import_needs_little_more_memory_than_its_terrain),

@@ -162,7 +162,7 @@ static bool decode_predicted(holm_plane_decoder *decoder, byte_reader *in, plane
     bit_reader bits = {.in = in};
     for (int context = 0; context < CONTEXTS; context++) {
         holm_histogram histogram = holm_read_histogram(&bits);
-        fill_table(&decoder->tables[context * PROBABILITY_TOTAL], &histogram,
+        fill_table(&decoder->tables[(size_t)context * PROBABILITY_TOTAL], &histogram,
                    plain_bits_in(vi_set(context)));
     }
     fill_table(&decoder->tables[IDLE_TABLE], &(holm_histogram){1, {PROBABILITY_TOTAL}}, vi_set(0));

@@ -18,11 +18,11 @@ typedef struct {
 static const tap_pair TAP_PLACES[TAP_PAIRS] = {{-1, 0}, {1, 1}, {-1, 1}, {1, 2}, {-1, 2}, {2, 3}};
 
 typedef struct {
+    vi weights[TAP_PAIRS];
+    vi highest, sea; /* values */
     wave_line *lines, *line;
     int columns, rows;
     int diagonal, first_row, end_row;
-    vi weights[TAP_PAIRS];
-    vi highest, sea; /* values */
     plane_method method;
 } wavefront;
 

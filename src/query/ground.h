@@ -24,7 +24,7 @@ OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
 }
 
 HOT_INLINE bool is_on_terrain(const holm_grid *grid, double x, double z) {
-    return axis_contains(&grid->x, x) & axis_contains(&grid->z, z);
+    return axis_contains(&grid->x, x) && axis_contains(&grid->z, z);
 }
 
 /* Reads the patch table alone, so that a batch can fetch the rest ahead. Holes are still to test.

@@ -35,8 +35,10 @@ HOT_INLINE void add_if(queue *to, flight *ray, bool wanted) {
     to->end += wanted;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `ray` is a name to declare */
 #define FOR_EACH(ray, from)                                                                        \
-    for (flight **slot = (from).first, *ray; slot < (from).end && (ray = *slot, true); slot++)
+    for (flight **slot = (from).first, *ray; slot < (from).end && ((ray) = *slot, true); slot++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Lines of sight are probed this many at a time, and only those left in doubt are walked. */
 enum { PROBED_TOGETHER = 64 };

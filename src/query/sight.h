@@ -55,8 +55,9 @@ HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm
 /* By a whole step, which no rounding could undo. */
 HOT_INLINE bool prove_blocked(const holm_terrain *terrain, const witness *above,
                               const witness *below) {
-    return (above->y > spot_height(terrain, &above->at) + 1) &
-           (below->y < spot_height(terrain, &below->at) - 1);
+    double clearance = above->y - spot_height(terrain, &above->at);
+    double depth = spot_height(terrain, &below->at) - below->y;
+    return min_double(clearance, depth) > 1;
 }
 
 #endif

@@ -52,9 +52,10 @@ static bool blend_colour(const holm_terrain *terrain, const spot *at, float colo
 
 static holm_answer finish_surface(const holm_terrain *terrain, holm_answer located, spot *at,
                                   holm_surface *surface) {
-    *surface = (holm_surface){.answer = find_ground(terrain, located, at)};
-    if (surface->answer != HOLM_HIT)
-        return surface->answer;
+    holm_answer answer = find_ground(terrain, located, at);
+    *surface = (holm_surface){.answer = answer};
+    if (answer != HOLM_HIT)
+        return answer;
     if (!blend_colour(terrain, at, surface->colour))
         return surface->answer = HOLM_NOT_LOADED;
     cell_surface cell = spot_surface(terrain, at);
@@ -82,6 +83,7 @@ typedef struct {
 
 HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *point,
                              located_point *located) {
+    located->at = (spot){0};
     located->answer = locate(terrain, point->x, point->z, &located->at);
     const spot *at = &located->at;
     if (located->answer != HOLM_HIT)

@@ -39,7 +39,7 @@ HOT_INLINE int within_patch(int cell) {
 }
 
 HOT_INLINE bool axis_contains(const holm_axis *axis, double position) {
-    return (position >= axis->origin) & (position <= axis->edge);
+    return position >= axis->origin && position <= axis->edge;
 }
 /* A quicker test, on grid coordinates, that is false on the far edge itself. As unsigned integers,
  * the bits of positive doubles keep their order, and those of negatives and NaN are larger. */

@@ -21,8 +21,9 @@ HOT_INLINE layer_list list_layers(const holm_patch *patch) {
 /* A cell's weights, one for each of the `count` layers that its patch uses. */
 HOT_INLINE const uint8_t *cell_weights(const holm_patch *patch, int count, int column, int row) {
     static const uint8_t only_layer = FULL_WEIGHT;
-    return patch->weights ? patch->weights + (row * patch->cells.columns + column) * count
-                          : &only_layer;
+    return patch->weights
+               ? patch->weights + (ptrdiff_t)(row * patch->cells.columns + column) * count
+               : &only_layer;
 }
 
 #endif
