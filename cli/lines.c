@@ -42,7 +42,7 @@ static bool take_line(request_queue *queue, const char *line, size_t length) {
     bool is_text = strlen(line) == length;
     if (++queue->line_number == 1 && !strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
         line += strlen(BYTE_ORDER_MARK);
-    if (is_text && (!line[strspn(line, " \t,")] || line[strspn(line, BLANKS)] == '#'))
+    if (is_text && !line[strspn(line, " \t,")])
         return true;
     if (is_text && parse_numbers(line, handler->numbers, queue->requests[queue->count])) {
         if (++queue->count == MOST_REQUESTS)

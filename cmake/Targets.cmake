@@ -14,6 +14,10 @@ function(holm_set_options target)
             -Wall -Wextra -Wconversion -Wshadow -Wpedantic $<$<BOOL:${HOLM_WERROR}>:-Werror>
             -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
     endif()
+    # With SIMD on, clang 14 can invert a select that this pass has touched.
+    if(CMAKE_SYSTEM_PROCESSOR STREQUAL "wasm32")
+        target_compile_options(${target} PRIVATE -fno-slp-vectorize)
+    endif()
 endfunction()
 
 # Objects that go into both the static and the shared form of a library.

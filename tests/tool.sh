@@ -44,13 +44,14 @@ refuses 2 'no query "depth"' holm query far.holm depth
 
 # Requests as people save them.
 says "3x2" holm import slope.asc near.holm
-for requests in '1 2\n3 4' '\xef\xbb\xbf1,2\r\n3,\t4\r\n\r\n' '# x z\r 1e0 , 2\r+3. 4,\r'; do
+for requests in '1 2\n3 4' '\xef\xbb\xbf1,2\r\n3,\t4\r\n\r\n' '\r 1e0 , 2\r+3. 4,\r'; do
     printf '%b' "$requests" | holm query near.holm height | holds 'map(.y) == [1, 3]'
 done
 refuses 1 'line 3: expected 2 numbers (x z)' holm query near.holm height <<<$'1 2\r\n\r\n1,5 2,5'
 holds 'length == 1' <stdout.txt
 refuses 1 "line 1" holm query near.holm height <<<'nan 1'
 refuses 1 "line 1" holm query near.holm height <<<'1-2'
+refuses 1 "line 1" holm query near.holm height <<<'#N/A,2'
 refuses 1 "UTF-16" holm query near.holm height < <(iconv -t UTF-16 <<<'1 2')
 refuses 1 "longer than" holm query near.holm height < <(head -c 70000 /dev/zero | tr '\0' 1)
 seq 0 0.001 20 | sed 's/$/ 5/' | holm query near.holm height |
