@@ -40,6 +40,15 @@ public:
     virtual size_t memory() const = 0;
 };
 
+// For a library with no height query: a ray straight down, from just above the highest ground.
+template <typename FractionOf>
+void drop_points(const holm_info &info, std::vector<holm_point> &points, FractionOf fraction_of) {
+    double top = info.height_max + 1, bottom = info.height_min - 1;
+    for (holm_point &point : points)
+        point.y = top + (bottom - top) * fraction_of(holm_ray{{point.x, top, point.z},
+                                                              {point.x, bottom, point.z}});
+}
+
 using ContenderPtr = std::unique_ptr<Contender>;
 ContenderPtr make_holm(const Scene &scene, const holm_host &host, bool batched);
 ContenderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples);

@@ -46,10 +46,7 @@ public:
     }
 
     void heights(std::vector<holm_point> &points) override {
-        double top = info.height_max + 1, bottom = info.height_min - 1;
-        for (holm_point &point : points)
-            point.y = top + (bottom - top) *
-                                fraction_of({{point.x, top, point.z}, {point.x, bottom, point.z}});
+        drop_points(info, points, [&](const holm_ray &ray) { return fraction_of(ray); });
     }
 
     void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {

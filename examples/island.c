@@ -7,9 +7,7 @@
 enum { SIZE = 4097, QUERIES = 200000 };
 
 static double now(void) {
-    struct timespec time;
-    timespec_get(&time, TIME_UTC);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+    return (double)clock() / CLOCKS_PER_SEC;
 }
 
 static double random_between(double low, double high) {

@@ -152,11 +152,11 @@ TEST(an_index_that_lies_about_a_span_is_refused) {
     free_scene(&map);
 }
 
-TEST(patches_that_do_not_meet_are_refused) {
+static void splice_two_levels(int columns, int rows) {
     buffer files[2];
     for (int i = 0; i < 2; i++) {
-        scene map = plan_scene((holm_settings){.columns = 290, .rows = 7}, FLAT, 0, 1);
-        for (int at = 0; at < 290 * 7; at++)
+        scene map = plan_scene((holm_settings){.columns = columns, .rows = rows}, FLAT, 0, 1);
+        for (int at = 0; at < columns * rows; at++)
             map.samples[at] = (uint16_t)i;
         build_scene(&map, NULL);
         files[i] = save_to_memory(map.terrain, NULL);
@@ -169,6 +169,11 @@ TEST(patches_that_do_not_meet_are_refused) {
     assert_refused(files[0].bytes, files[0].size, HOLM_ERROR_FORMAT, "does not meet");
     free(files[0].bytes);
     free(files[1].bytes);
+}
+
+TEST(patches_that_do_not_meet_are_refused) {
+    splice_two_levels(290, 7);
+    splice_two_levels(7, 290);
 }
 
 TEST(a_small_file_that_claims_a_huge_terrain_costs_little) {

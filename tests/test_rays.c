@@ -200,16 +200,17 @@ TEST(a_ray_may_start_anywhere) {
 }
 
 TEST(a_line_through_a_hole_is_clear) {
-    scene map = plan_scene((holm_settings){.columns = 200, .rows = 3}, FLAT, 0, 1);
-    map.holes[20] = 1;
-    build_scene(&map, NULL);
-    assert_int_equal(
-        cast(map.terrain, (holm_point){0.5, 2, 0.5}, (holm_point){180.5, -16, 0.5}).answer,
-        HOLM_MISS);
-    assert_int_equal(
-        cast(map.terrain, (holm_point){0.5, 2, 1.5}, (holm_point){180.5, -16, 1.5}).answer,
-        HOLM_HIT);
-    free_scene(&map);
+    for (int hole = 20; hole < 1000; hole += 140) {
+        scene map = plan_scene((holm_settings){.columns = 3000, .rows = 3}, FLAT, 0, 1);
+        map.holes[hole] = 1;
+        build_scene(&map, NULL);
+        for (int row = 0; row < 2; row++) {
+            holm_hit hit = cast(map.terrain, (holm_point){0.5, 2, row + 0.5},
+                                (holm_point){3 * hole + 0.5, -4, row + 0.5});
+            assert_int_equal(hit.answer, row ? HOLM_HIT : HOLM_MISS);
+        }
+        free_scene(&map);
+    }
 }
 
 TEST(the_widest_terrain_is_as_exact_as_the_smallest) {

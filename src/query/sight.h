@@ -6,6 +6,8 @@
 #include "base/vector.h"
 #include "query/segment.h"
 
+#include <stdlib.h>
+
 /* A point of the line, with the ground there on its way from memory. */
 typedef struct {
     spot at;
@@ -22,7 +24,7 @@ HOT_INLINE witness call_witness(const holm_terrain *terrain, holm_point point) {
 HOT_INLINE bool is_worth_probing(const holm_terrain *terrain, holm_ray line) {
     const holm_grid *grid = &terrain->grid;
     const double shortest = 4; /* cells */
-    return !(terrain->totals.with_holes | terrain->totals.not_loaded) &&
+    return !terrain->totals.not_loaded &&
            fabs(line.to.x - line.from.x) + fabs(line.to.z - line.from.z) > shortest &&
            fabs(line.from.y) + fabs(line.to.y) < NEAR_TERRAIN / 2 &&
            grid_surely_contains(grid, line.from.x, line.from.z) &&
@@ -52,9 +54,25 @@ HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm
     return deepest < 0;
 }
 
+/* Whether the patches between two points have no holes. If there are many, a walk is quicker. */
+OUT_OF_LINE bool is_solid_between(const holm_terrain *terrain, const spot *a, const spot *b) {
+    enum { MOST_PATCHES = 36 };
+    holm_rect patches =
+        holm_patches_of((holm_rect){min_int(a->column, b->column), min_int(a->row, b->row),
+                                    abs(a->column - b->column) + 1, abs(a->row - b->row) + 1});
+    bool solid = area_of(patches) <= MOST_PATCHES;
+    for (int row = patches.row; solid && row < patches.row + patches.rows; row++) {
+        for (int column = patches.column; column < patches.column + patches.columns; column++)
+            solid &= !patch_at(terrain, column, row)->holes;
+    }
+    return solid;
+}
+
 /* By a whole step, which no rounding could undo. */
 HOT_INLINE bool prove_blocked(const holm_terrain *terrain, const witness *above,
                               const witness *below) {
+    if (terrain->totals.with_holes && !is_solid_between(terrain, &above->at, &below->at))
+        return false;
     double clearance = above->y - spot_height(terrain, &above->at);
     double depth = spot_height(terrain, &below->at) - below->y;
     return min_double(clearance, depth) > 1;

@@ -118,6 +118,22 @@ void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, 
     pad_last_strip(patch, samples);
 }
 
+bool holm_meets_left(const holm_patch *patch, const holm_patch *left) {
+    int differences = 0;
+    for (int row = 0; row <= patch->cells.rows; row++)
+        differences |= cell_corner(patch, 0, row)[0] ^ cell_corner(left, PATCH_CELLS - 1, row)[1];
+    return !differences;
+}
+
+bool holm_meets_above(const holm_patch *patch, const holm_patch *above) {
+    int differences = 0;
+    for (int column = 0; column < patch->cells.columns; column += STRIP_CELLS)
+        differences |=
+            memcmp(cell_corner(patch, column, 0), cell_corner(above, column, PATCH_CELLS),
+                   STRIP_PITCH * sizeof *patch->samples);
+    return !differences;
+}
+
 /* The file format fixes these bytes, so a change of layout would have to convert back for this. */
 static uint64_t hash_planes(const holm_patch *patch, holm_cpu cpu) {
     uint64_t hash = (uint64_t)patch->summary.hole_squares << 16 | patch->summary.layers;

@@ -58,6 +58,10 @@ void holm_release_patch(holm_patch *patch, holm_heap *heap);
 void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, size_t pitch);
 void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch);
 
+/* Whether a patch and its neighbour agree on their shared border. */
+bool holm_meets_left(const holm_patch *patch, const holm_patch *left);
+bool holm_meets_above(const holm_patch *patch, const holm_patch *above);
+
 /* Works out the pyramid, the span and the hash from the planes. */
 void holm_refresh_patch(holm_patch *patch, holm_cpu cpu);
 

@@ -72,14 +72,6 @@ static bool fail_patch(const holm_patch *patch, const char *cause, holm_error *e
                 patch->cells.column, patch->cells.row, cause);
 }
 
-/* Whether `edge` of a patch equals the first column or row of the next. */
-static bool borders_match(const holm_patch *patch, holm_rect edge, const holm_patch *next) {
-    uint16_t ours[PATCH_SAMPLES], theirs[PATCH_SAMPLES];
-    holm_patch_read(patch, edge, ours, (size_t)edge.columns);
-    holm_patch_read(next, (holm_rect){0, 0, edge.columns, edge.rows}, theirs, (size_t)edge.columns);
-    return !memcmp(ours, theirs, area_of(edge) * sizeof *ours);
-}
-
 /* Checksums cannot show that whoever wrote the file made its patches meet. */
 static bool check_item(const loader *load, int item, holm_error *error) {
     const holm_patch *patch = patch_in(load->terrain, load->patches, item);
@@ -90,12 +82,9 @@ static bool check_item(const loader *load, int item, holm_error *error) {
                               ? "its checksum is wrong"
                               : "it does not decode to what the index says",
                           error);
-    holm_rect samples = samples_of(patch->cells);
-    bool meets_left = item % load->patches.columns == 0 ||
-                      borders_match(patch - 1, (holm_rect){PATCH_CELLS, 0, 1, samples.rows}, patch);
+    bool meets_left = item % load->patches.columns == 0 || holm_meets_left(patch, patch - 1);
     bool meets_above = item < load->patches.columns ||
-                       borders_match(patch - load->terrain->grid.x.patches,
-                                     (holm_rect){0, PATCH_CELLS, samples.columns, 1}, patch);
+                       holm_meets_above(patch, patch - load->terrain->grid.x.patches);
     return (meets_left && meets_above) ||
            fail_patch(patch, "it does not meet its neighbour", error);
 }
