@@ -48,6 +48,8 @@ const char *find_option(const call *given, const char *name);
 
 /* Reads `least` to `most` finite numbers apart by commas. Gives how many, or 0 if it is absent. */
 int option_numbers(const call *given, const char *name, int least, int most, double *numbers);
+int parse_numbers(const call *given, const char *name, const char *text, int least, int most,
+                  double *numbers);
 uint64_t option_whole(const call *given, const char *name, uint64_t least, uint64_t most,
                       uint64_t otherwise);
 /* The index of its value among the choices that its help shows, as in "a|b|c"; or −1. */

@@ -7,8 +7,8 @@
 
 static void print_import_options(const holm_settings *settings, const holm_export_report *report,
                                  double low, double high) {
-    printf("To read it back exactly, import with: --spacing %s,%s", exact(settings->spacing_x).text,
-           exact(settings->spacing_z).text);
+    printf("To read the heights back exactly, import with: --spacing %s,%s",
+           exact(settings->spacing_x).text, exact(settings->spacing_z).text);
     if (!report->in_metres)
         printf(" --height-range %s,%s", exact(low).text, exact(high).text);
     if (report->is_raw)
@@ -59,11 +59,11 @@ static int run(const call *given) {
     if (!terrain)
         return EXIT_FAILURE;
     progress_line line;
-    holm_export_def def = {.host = given->host, .progress = show_progress(&line, "exporting")};
+    holm_export_def def = {.host = given->host, .progress = begin_progress(&line, "exporting")};
     holm_export_report report;
     holm_error error;
     bool written = holm_export(terrain, given->operands[1], &def, &report, &error);
-    clear_progress(&line);
+    end_progress(&line);
     holm_info info = holm_describe(terrain);
     holm_destroy(terrain);
     if (!written && error.code == HOLM_ERROR_ARGUMENT)

@@ -12,10 +12,10 @@ static int run(const call *given) {
     holm_generate_def def = {.size = (int32_t)option_whole(given, "size", 2, HOLM_MAX_SIDE, 0),
                              .seed = option_whole(given, "seed", 0, UINT64_MAX, 0),
                              .host = given->host,
-                             .progress = show_progress(&line, "generating")};
+                             .progress = begin_progress(&line, "generating")};
     holm_error error;
     holm_terrain *terrain = holm_generate(&def, &error);
-    clear_progress(&line);
+    end_progress(&line);
     if (!terrain)
         return report_failure(&error);
     bool saved = save_terrain(terrain, given->operands[0]);

@@ -11,14 +11,16 @@ static const option OPTIONS[] = {
     {"spacing", "M[,MZ]", "metres between samples (default: the file's, or 1)"},
     {"width", "M", "metres from the first column to the last, instead"},
     {"origin", "X,Z", "where the first sample stands (default: 0,0)"},
-    {"height-range", "LO,HI", "metres of an image's black and white, or of floats 0 and 1"},
+    {"height-range", "LO,HI",
+     "metres of black and white; of floats 0 and 1; of a signed survey's extremes"},
     {"height-scale", "F", "multiply the file's heights, as by 0.3048 for feet"},
     {"size", "WxH", "of a RAW file that is not square"},
     {"byte-order", "little|big", "of a RAW file"},
     {"encoding", "red|terrain-rgb|terrarium", "how a colour image holds heights"},
     {"diagonal", "main|anti|alternating", "how cells split into triangles (default: main)"},
     {"style", "smooth", "the kind of terrain"},
-    {"void", "VALUE|none", "a value that means no data"},
+    {"void", "VALUE|none",
+     "a value that means no data, or none to ignore the file's; may be repeated"},
     {"fill-voids", NULL, "fill places with no data, instead of leaving holes"},
     {"water-level", "M", "give the terrain water at this height"},
     {"weights", "IMAGE", "a splat image, with a layer in each channel; may be repeated"},
@@ -55,13 +57,20 @@ static void read_heights(const call *given, holm_import_def *def) {
     if (option_numbers(given, "height-scale", 1, 1, &def->height_scale) &&
         (has_range || def->height_scale == 0))
         refuse_call(given, "--height-scale is not 0, and does not go with --height-range");
-    const char *mark = find_option(given, "void");
-    def->has_void = mark != NULL;
-    def->void_value = NAN;
-    if (mark && strcmp(mark, "none") != 0)
-        option_numbers(given, "void", 1, 1, &def->void_value);
     def->fill_voids = find_option(given, "fill-voids");
     def->has_water = option_numbers(given, "water-level", 1, 1, &def->water_level);
+}
+
+static void read_voids(const call *given, holm_import_def *def) {
+    for (int i = 0; nth_option(given, "void", i); i++) {
+        const char *text = nth_option(given, "void", i);
+        if (!strcmp(text, "none"))
+            def->no_other_voids = true;
+        else if (def->void_count == HOLM_MAX_VOIDS)
+            refuse_call(given, "--void can be given %d times at most", HOLM_MAX_VOIDS);
+        else
+            parse_numbers(given, "void", text, 1, 1, &def->voids[def->void_count++]);
+    }
 }
 
 static holm_import_def read_options(const call *given) {
@@ -77,6 +86,7 @@ static holm_import_def read_options(const call *given) {
     def.origin_z = origin[1];
     read_size(given, &def);
     read_heights(given, &def);
+    read_voids(given, &def);
     def.byte_order = (holm_byte_order)(option_choice(given, "byte-order") + 1);
     def.encoding = (holm_encoding)(option_choice(given, "encoding") + 1);
     if (find_option(given, "diagonal"))
@@ -104,25 +114,26 @@ static void print_report(const holm_terrain *terrain, const holm_import_def *def
     if (report->assumed_metres)
         puts("The map is not in metres and its heights have no unit; they were read as metres. If "
              "they are feet, give --height-scale 0.3048.");
-    if (report->rounding_error > 0)
+    if (report->rounding_error > settings.height_step / 50)
         printf("Heights were rounded to the step, by at most %.3g m.\n", report->rounding_error);
     if (report->voids)
         printf("%" PRIu64 " samples are voids; %s.\n", report->voids,
                def->fill_voids ? "they were filled"
                                : "their cells are holes (--fill-voids fills them)");
-    if (def->weights[0])
-        printf("The weights gave %d layers.\n", settings.layer_count);
+    for (int i = 0; i < HOLM_MAX_LAYERS && def->weights[i]; i++)
+        printf("%s starts at material %d, of %d layers.\n", def->weights[i],
+               report->first_layers[i], settings.layer_count);
 }
 
 static int run(const call *given) {
     holm_import_def def = read_options(given);
     require_holm_ending(given, given->operands[1]);
     progress_line line;
-    def.progress = show_progress(&line, "importing");
+    def.progress = begin_progress(&line, "importing");
     holm_import_report report;
     holm_error error;
     holm_terrain *terrain = holm_import(given->operands[0], &def, &report, &error);
-    clear_progress(&line);
+    end_progress(&line);
     if (!terrain)
         return report_failure(&error);
     bool saved = save_terrain(terrain, given->operands[1]);

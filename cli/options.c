@@ -125,8 +125,11 @@ static const char *shown_value(const call *given, const char *name) {
 
 int option_numbers(const call *given, const char *name, int least, int most, double *numbers) {
     const char *text = find_option(given, name);
-    if (!text)
-        return 0;
+    return text ? parse_numbers(given, name, text, least, most, numbers) : 0;
+}
+
+int parse_numbers(const call *given, const char *name, const char *text, int least, int most,
+                  double *numbers) {
     const char *at = text;
     for (int count = 1; count <= most; count++) {
         char *end;

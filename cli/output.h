@@ -3,6 +3,7 @@
 #define HOLM_OUTPUT_H
 
 #include "command.h"
+#include "progress.h"
 
 extern const char *const DIAGONAL_NAMES[];
 
@@ -17,15 +18,6 @@ typedef struct {
     char text[6 * HOLM_NAME_SIZE + 2];
 } name_text;
 name_text quoted(const char *name);
-
-/* A percentage on a terminal, once the work has taken long enough to need one. */
-typedef struct {
-    const char *doing;
-    double started, last_shown;
-    bool showing;
-} progress_line;
-holm_progress show_progress(progress_line *line, const char *doing);
-void clear_progress(progress_line *line);
 
 /* Prints the error and gives the exit status. */
 int report_failure(const holm_error *error);

@@ -5,7 +5,8 @@ pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore)
 
 holm_add_objects(holm_io_objects
-    elevation.c export.c exr.c height_scale.c import.c png.c raster.c raw.c splat.c voids.c)
+    elevation.c export.c exr.c height_range.c height_scale.c import.c png.c raster.c raw.c splat.c
+    value_range.c voids.c)
 target_include_directories(holm_io_objects SYSTEM PRIVATE ${PNG_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS})
 
 if(HOLM_GDAL)

@@ -17,7 +17,8 @@ static bool apply_encoding(holm_raster *raster, holm_encoding encoding, holm_err
     bool terrarium = encoding == HOLM_ENCODING_TERRARIUM;
     raster->scale = terrarium ? 1.0 / 256 : 0.1;
     raster->offset = terrarium ? -32768 : -10000;
-    raster->has_units = raster->may_have_voids = raster->declares_voids = true;
+    raster->brightest = 0;
+    raster->has_units = raster->may_have_voids = true;
     return true;
 }
 
@@ -32,8 +33,7 @@ bool holm_open_elevation(const char *path, const holm_import_def *def, holm_heap
         (def->columns != raster->columns || def->rows != raster->rows))
         return FAIL(error, HOLM_ERROR_FORMAT, "it is %dx%d, not the %dx%d that --size gives",
                     raster->columns, raster->rows, def->columns, def->rows);
-    raster->may_have_voids |= def->has_void;
-    raster->declares_voids |= def->has_void;
+    raster->may_have_voids |= def->void_count > 0;
     elevation->row = holm_allocate(heap, row_size(raster), error);
     return elevation->row != NULL;
 }
@@ -48,9 +48,10 @@ static bool is_grey(const double *pixel) {
 }
 
 /* Tile servers mark no data with black, which would be 10 km deep or more, or with transparency. */
-static double unpack_24_bits(const double *pixel, int channels) {
+static double unpack_24_bits(const holm_import_def *def, const double *pixel, int channels) {
     double value = pixel[0] * 65536 + pixel[1] * 256 + pixel[2];
-    return value == 0 || (channels == 4 && pixel[3] == 0) ? NAN : value;
+    bool is_void = value == 0 || (channels == 4 && pixel[3] == 0);
+    return is_void && !def->no_other_voids ? NAN : value;
 }
 
 static bool decode_colours(holm_elevation *elevation, int row, holm_error *error) {
@@ -64,9 +65,16 @@ static bool decode_colours(holm_elevation *elevation, int row, holm_error *error
                         "terrain-rgb, --encoding terrarium or --encoding red",
                         column, row);
         elevation->row[column] =
-            packs_24_bits(encoding) ? unpack_24_bits(pixel, channels) : pixel[0];
+            packs_24_bits(encoding) ? unpack_24_bits(elevation->def, pixel, channels) : pixel[0];
     }
     return true;
+}
+
+/* A value given with --void, as a row holds it. */
+static double stored_mark(const holm_elevation *elevation, double mark) {
+    const holm_raster *raster = &elevation->raster;
+    return packs_24_bits(elevation->def->encoding) ? round((mark - raster->offset) / raster->scale)
+                                                   : mark;
 }
 
 const double *holm_read_elevation(holm_elevation *elevation, int row, holm_error *error) {
@@ -77,11 +85,14 @@ const double *holm_read_elevation(holm_elevation *elevation, int row, holm_error
     if (!raster->read_row(raster, row, values, error) ||
         (raster->channels > 1 && !decode_colours(elevation, row, error)))
         return NULL;
-    double mark = elevation->def->has_void ? elevation->def->void_value : NAN;
-    double float_mark = raster->is_float && fabs(mark) < absurd ? (float)mark : mark;
-    for (int column = 0; raster->may_have_voids && column < raster->columns; column++) {
-        double value = values[column];
-        values[column] = fabs(value) < absurd && value != mark && value != float_mark ? value : NAN;
+    for (int column = 0; raster->is_float && column < raster->columns; column++)
+        values[column] = fabs(values[column]) < absurd ? values[column] : NAN;
+    for (int i = 0; i < elevation->def->void_count; i++) {
+        double mark = stored_mark(elevation, elevation->def->voids[i]);
+        double as_float = raster->is_float && fabs(mark) < absurd ? (float)mark : mark;
+        for (int column = 0; column < raster->columns; column++)
+            values[column] =
+                values[column] == mark || values[column] == as_float ? NAN : values[column];
     }
     return values;
 }

@@ -18,9 +18,4 @@ void holm_close_elevation(holm_elevation *elevation);
 /* NULL on failure. */
 const double *holm_read_elevation(holm_elevation *elevation, int row, holm_error *error);
 
-/* Whether its values are shades of grey with no unit. */
-static inline bool is_image(const holm_raster *raster) {
-    return raster->brightest > 0 && !raster->has_units;
-}
-
 #endif

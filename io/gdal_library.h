@@ -23,7 +23,9 @@
     F(GDALSetMetadataItem) F(GDALSetProjection) F(GDALSetRasterNoDataValue)                        \
     F(GDALSetRasterUnitType)                                                                       \
     F(OSRGetAngularUnits) F(OSRGetAttrValue) F(OSRGetLinearUnits)                    \
-    F(OSRGetTargetLinearUnits) F(OSRIsCompound) F(OSRIsGeographic)
+    F(OSRGetTargetLinearUnits) F(OSRIsCompound) F(OSRIsGeographic) F(OSRGetAxis)                \
+    F(OSRCloneGeogCS) F(OSRDestroySpatialReference) F(OSRIsProjected) F(OSRSetAxisMappingStrategy) \
+    F(OCTDestroyCoordinateTransformation) F(OCTNewCoordinateTransformation) F(OCTTransform)
 /* clang-format on */
 
 typedef struct {
@@ -43,8 +45,8 @@ void holm_end_gdal(const holm_gdal *gdal);
 #define HEIGHT_STEP_KEY "HOLM_HEIGHT_STEP"
 #define HEIGHT_OFFSET_KEY "HOLM_HEIGHT_OFFSET"
 
-/* Sets a raster's spacing and scale from its dataset. `flipped` is set if row 0 is the south. */
+/* Sets a raster's spacing and scale from its dataset. */
 bool holm_read_georeference(const holm_gdal *gdal, GDALDatasetH dataset, const holm_import_def *def,
-                            holm_raster *raster, bool *flipped, holm_error *error);
+                            holm_raster *raster, holm_error *error);
 
 #endif

@@ -24,18 +24,44 @@ static ground_scale angular_scale(double centre_y, double radians_per_unit) {
     return (ground_scale){scale.east * radians_per_unit, scale.north * radians_per_unit};
 }
 
-static ground_scale web_mercator_scale(double centre_y) {
-    double latitude = atan(sinh(centre_y / WGS84_RADIUS));
-    ground_scale scale = metres_per_radian(latitude);
-    return (ground_scale){scale.east / WGS84_RADIUS, scale.north * cos(latitude) / WGS84_RADIUS};
+/* Measures a unit of a projected map on the ground, around a point. False if it is off the globe.
+ */
+static bool measure_projection(const holm_gdal *gdal, OGRSpatialReferenceH system, double x,
+                               double y, ground_scale *scale) {
+    const double reach = 10; /* units */
+    OGRSpatialReferenceH globe = gdal->OSRCloneGeogCS(system);
+    if (!globe)
+        return false;
+    gdal->OSRSetAxisMappingStrategy(globe, OAMS_TRADITIONAL_GIS_ORDER);
+    OGRCoordinateTransformationH unproject = gdal->OCTNewCoordinateTransformation(system, globe);
+    double east[] = {x - reach, x + reach, x, x}, north[] = {y, y, y - reach, y + reach};
+    bool ok = unproject && gdal->OCTTransform(unproject, 4, east, north, NULL);
+    double radians = gdal->OSRGetAngularUnits(globe, NULL), lengths[2];
+    ground_scale local = angular_scale(north[0], radians);
+    for (size_t i = 0; i < 2; i++)
+        lengths[i] = hypot(remainder(east[2 * i + 1] - east[2 * i], 2 * PI / radians) * local.east,
+                           (north[2 * i + 1] - north[2 * i]) * local.north);
+    *scale = (ground_scale){lengths[0] / (2 * reach), lengths[1] / (2 * reach)};
+    if (unproject)
+        gdal->OCTDestroyCoordinateTransformation(unproject);
+    gdal->OSRDestroySpatialReference(globe);
+    return ok && isfinite(scale->east + scale->north);
 }
 
-static bool is_web_mercator(const holm_gdal *gdal, OGRSpatialReferenceH system) {
+/* A survey grid such as UTM is near enough true, and people expect its round numbers. A map of the
+ * world is not. */
+static ground_scale projected_scale(const holm_gdal *gdal, OGRSpatialReferenceH system, double x,
+                                    double y) {
+    const double near_enough = 0.05;
+    double unit = gdal->OSRGetLinearUnits(system, NULL);
+    ground_scale nominal = {unit, unit}, measured;
+    if (!gdal->OSRIsProjected(system) || !measure_projection(gdal, system, x, y, &measured))
+        return nominal;
     const char *method = gdal->OSRGetAttrValue(system, "PROJECTION", 0);
-    const char *extension = gdal->OSRGetAttrValue(system, "EXTENSION", 1);
-    return method &&
-           (strstr(method, "Auxiliary_Sphere") || strstr(method, "Pseudo_Mercator") ||
-            (strstr(method, "Mercator_1SP") && extension && strstr(extension, "+b=6378137")));
+    bool is_mercator =
+        method && (strstr(method, "Mercator") == method || strstr(method, "Pseudo_Mercator"));
+    double distortion = max_double(fabs(measured.east / unit - 1), fabs(measured.north / unit - 1));
+    return is_mercator || distortion > near_enough ? measured : nominal;
 }
 
 static void set_spacing(holm_raster *raster, const double transform[6], ground_scale scale) {
@@ -43,16 +69,27 @@ static void set_spacing(holm_raster *raster, const double transform[6], ground_s
     raster->spacing_z = hypot(transform[2] * scale.east, transform[5] * scale.north);
 }
 
+/* It would fit on the globe, and its cells are too small for metres or it is placed somewhere: a
+ * local grid starts at (0, 0). */
+static bool looks_like_degrees(const holm_raster *raster, double centre_x, double centre_y) {
+    const double too_small = 0.02;
+    double size = raster->spacing_x, half_width = size * raster->columns / 2;
+    double half_height = raster->spacing_z * raster->rows / 2;
+    bool is_local =
+        fabs(centre_x - half_width) <= size && fabs(fabs(centre_y) - half_height) <= size;
+    return fabs(centre_x) + half_width <= 360 + size && fabs(centre_y) + half_height <= 90 + size &&
+           (size <= too_small || (size < 1 && !is_local));
+}
+
 static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system,
                          const double transform[6], holm_raster *raster, holm_error *error) {
-    const double largest_in_degrees = 0.02; /* about 2 km, or 2 cm if it is metres */
     double half_columns = raster->columns / 2.0, half_rows = raster->rows / 2.0;
     double centre_x = transform[0] + transform[1] * half_columns + transform[2] * half_rows;
     double centre_y = transform[3] + transform[4] * half_columns + transform[5] * half_rows;
     if (!system) {
         set_spacing(raster, transform, (ground_scale){1, 1});
         double size = raster->spacing_x;
-        if (size > largest_in_degrees || fabs(centre_x) > 360 || fabs(centre_y) > 90)
+        if (!looks_like_degrees(raster, centre_x, centre_y))
             return true;
         set_spacing(raster, transform, angular_scale(centre_y, PI / 180));
         return FAIL(error, HOLM_ERROR_AMBIGUOUS,
@@ -60,15 +97,10 @@ static bool read_spacing(const holm_gdal *gdal, OGRSpatialReferenceH system,
                     "it is, give --spacing %.4f,%.4f, or else --spacing %g",
                     size, raster->spacing_x, raster->spacing_z, size);
     }
-    if (gdal->OSRIsGeographic(system)) {
-        set_spacing(raster, transform,
-                    angular_scale(centre_y, gdal->OSRGetAngularUnits(system, NULL)));
-    } else if (is_web_mercator(gdal, system)) {
-        set_spacing(raster, transform, web_mercator_scale(centre_y));
-    } else {
-        double metres = gdal->OSRGetLinearUnits(system, NULL);
-        set_spacing(raster, transform, (ground_scale){metres, metres});
-    }
+    set_spacing(raster, transform,
+                gdal->OSRIsGeographic(system)
+                    ? angular_scale(centre_y, gdal->OSRGetAngularUnits(system, NULL))
+                    : projected_scale(gdal, system, centre_x, centre_y));
     return true;
 }
 
@@ -114,20 +146,27 @@ static void read_height_scale(const holm_gdal *gdal, GDALDatasetH dataset,
     raster->assumed_metres = unit == 0 && system && gdal->OSRGetLinearUnits(system, NULL) != 1;
     raster->scale = gdal->GDALGetRasterScale(band, NULL) * (unit == 0 ? 1 : unit);
     raster->offset = gdal->GDALGetRasterOffset(band, NULL) * (unit == 0 ? 1 : unit);
+    OGRAxisOrientation up = OAO_Up;
+    if (system && gdal->OSRIsCompound(system))
+        gdal->OSRGetAxis(system, NULL, 2, &up);
+    if (up == OAO_Down) {
+        raster->scale = -raster->scale;
+        raster->offset = -raster->offset;
+    }
     raster->has_units |= unit != 0 || raster->scale != 1 || raster->offset != 0;
     raster->height_step = read_number(gdal, dataset, HEIGHT_STEP_KEY);
     raster->height_offset = read_number(gdal, dataset, HEIGHT_OFFSET_KEY);
 }
 
 bool holm_read_georeference(const holm_gdal *gdal, GDALDatasetH dataset, const holm_import_def *def,
-                            holm_raster *raster, bool *flipped, holm_error *error) {
+                            holm_raster *raster, holm_error *error) {
     double transform[6];
     OGRSpatialReferenceH system = gdal->GDALGetSpatialRef(dataset);
     bool placed = gdal->GDALGetGeoTransform(dataset, transform) == CE_None;
     raster->has_units = placed;
     read_height_scale(gdal, dataset, system, raster);
     /* Read in its own order, a file that runs from south to north would come out mirrored. */
-    *flipped = placed && transform[1] * transform[5] > transform[2] * transform[4];
+    raster->bottom_up = placed && transform[1] * transform[5] > transform[2] * transform[4];
     bool spacing_given = def->spacing_x != 0 || def->width != 0;
     return !placed || read_spacing(gdal, system, transform, raster, spacing_given ? NULL : error) ||
            spacing_given;

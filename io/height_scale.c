@@ -1,88 +1,8 @@
 #include "height_scale.h"
 
-#include "elevation.h"
-
-#include <stdio.h>
-#include <stdlib.h>
-
-holm_value_range holm_empty_value_range(void) {
-    return (holm_value_range){.low = INFINITY,
-                              .next_low = INFINITY,
-                              .high = -INFINITY,
-                              .next_high = -INFINITY,
-                              .whole = true};
-}
-
-void holm_widen_value_range(holm_value_range *range, const double *values, int count) {
-    holm_value_range wider = *range;
-    for (int i = 0; i < count; i++) {
-        double value = values[i];
-        if (isnan(value))
-            continue;
-        if (!wider.count++)
-            wider.first = value;
-        if (value < wider.next_low && value != wider.low) {
-            wider.next_low = max_double(value, wider.low);
-            wider.low = min_double(value, wider.low);
-        }
-        if (value > wider.next_high && value != wider.high) {
-            wider.next_high = min_double(value, wider.high);
-            wider.high = max_double(value, wider.high);
-        }
-        wider.whole = wider.whole && fabs(value) < 0x1p52 && value == (double)(int64_t)value;
-        if (wider.whole && wider.factor != 1)
-            wider.factor = common_divisor((uint64_t)fabs(value - wider.first), wider.factor);
-    }
-    *range = wider;
-}
-
-static void set_height_range(holm_settings *settings, double low, double high) {
-    settings->height_step = (high - low) / UINT16_MAX;
-    settings->height_offset = low + HOLM_ZERO_SAMPLE * settings->height_step;
-}
-
-static bool gives_same_scale(const holm_settings *settings, double low, double high) {
-    holm_settings tried;
-    set_height_range(&tried, low, high);
-    return tried.height_step == settings->height_step &&
-           tried.height_offset == settings->height_offset;
-}
-
-static double round_to_digits(double value, int digits) {
-    char text[32];
-    snprintf(text, sizeof text, "%.*g", digits, value);
-    return strtod(text, NULL);
-}
-
-static double nudge(double value, int ulps) {
-    for (int i = 0; i < abs(ulps); i++)
-        value = nextafter(value, ulps > 0 ? INFINITY : -INFINITY);
-    return value;
-}
-
-void holm_height_range(const holm_settings *settings, double *low, double *high) {
-    enum { MOST_DIGITS = 16, NUDGES = 9 };
-    double lowest = settings->height_offset - HOLM_ZERO_SAMPLE * settings->height_step;
-    double highest = lowest + UINT16_MAX * settings->height_step;
-    for (int digits = 1; digits <= MOST_DIGITS; digits++) {
-        *low = round_to_digits(lowest, digits);
-        *high = round_to_digits(highest, digits);
-        if (gives_same_scale(settings, *low, *high))
-            return;
-    }
-    for (int i = 0; i < NUDGES * NUDGES; i++) {
-        *low = nudge(lowest, i / NUDGES - NUDGES / 2);
-        *high = nudge(highest, i % NUDGES - NUDGES / 2);
-        if (gives_same_scale(settings, *low, *high))
-            return;
-    }
-    *low = lowest;
-    *high = highest;
-}
-
 /* Values from 0 to `top` use every sample. */
 static holm_value_map map_full_range(double top, double low, double high, holm_settings *settings) {
-    set_height_range(settings, low, high);
+    holm_set_height_range(settings, low, high);
     return (holm_value_map){.per_value = UINT16_MAX / top,
                             .exact = top > 1 && fmod(UINT16_MAX, top) == 0};
 }
@@ -116,8 +36,8 @@ static bool map_whole_numbers(const holm_value_range *range, units unit, holm_se
                             .exact = true};
     /* By way of a range, so that an export can print one that gives this very scale. */
     double step = metres / parts, centre = in_metres(unit, map->centre);
-    set_height_range(settings, centre - HOLM_ZERO_SAMPLE * step,
-                     centre + (HOLM_ZERO_SAMPLE - 1) * step);
+    holm_set_height_range(settings, centre - HOLM_ZERO_SAMPLE * step,
+                          centre + (HOLM_ZERO_SAMPLE - 1) * step);
     return true;
 }
 
@@ -127,30 +47,6 @@ static holm_value_map map_to_settings(units unit, const holm_settings *settings)
                             .centre_sample = HOLM_ZERO_SAMPLE};
 }
 
-static bool fits_exported_scale(const holm_raster *raster, double low, double high) {
-    double step = raster->height_step;
-    return step > 0 && (low - raster->height_offset) / step > -HOLM_ZERO_SAMPLE - 0.5 &&
-           (high - raster->height_offset) / step < HOLM_ZERO_SAMPLE - 0.5;
-}
-
-/* A usual mark for no data, far from every other value, on what is otherwise land. */
-static bool check_unmarked_voids(const holm_value_range *range, holm_error *error) {
-    static const double marks[] = {-999999, -99999, -32768, -32767, -9999, 32767, 65535, INT32_MIN};
-    const double lowest_land = -1000, highest_land = 9000;
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        bool below =
-            range->low == marks[i] && range->next_low > lowest_land && range->high < highest_land;
-        bool above =
-            range->high == marks[i] && range->next_high < highest_land && range->low > lowest_land;
-        if (below || above)
-            return FAIL(error, HOLM_ERROR_AMBIGUOUS,
-                        "it holds %.0f, which usually means no data, but does not say so; give "
-                        "--void %.0f, or --void none if that is a height",
-                        marks[i], marks[i]);
-    }
-    return true;
-}
-
 static bool check_ambiguity(const holm_raster *raster, const holm_value_range *range,
                             const holm_import_def *def, holm_error *error) {
     const double overshoot = 0.25; /* filters and brushes leave a little */
@@ -158,12 +54,12 @@ static bool check_ambiguity(const holm_raster *raster, const holm_value_range *r
         return FAIL(error, HOLM_ERROR_FORMAT, "it has no heights: every sample is a void");
     if (raster->is_float && range->low >= -overshoot && range->high <= 1 + overshoot &&
         !has_height_range(def) && def->height_scale == 0 && raster->scale == 1 &&
-        raster->height_step == 0)
+        !range->on_exported_scale)
         return FAIL(error, HOLM_ERROR_AMBIGUOUS,
                     "its values run from %g to %g, so they may not be metres; give --height-range "
                     "LO,HI for the heights of 0 and 1 (0,1 if they are metres)",
                     range->low, range->high);
-    return raster->declares_voids || check_unmarked_voids(range, error);
+    return def->no_other_voids || holm_check_unmarked_voids(range, error);
 }
 
 static units choose_units(const holm_raster *raster, const holm_value_range *range,
@@ -181,7 +77,7 @@ static units choose_units(const holm_raster *raster, const holm_value_range *ran
 bool holm_choose_height_scale(const holm_raster *raster, const holm_value_range *range,
                               const holm_import_def *def, holm_settings *settings,
                               holm_value_map *map, holm_error *error) {
-    if (is_image(raster) && def->height_scale == 0) {
+    if (is_image(raster, def)) {
         double longer_side = max_double((settings->columns - 1) * settings->spacing_x,
                                         (settings->rows - 1) * settings->spacing_z);
         *map = map_full_range(raster->brightest, def->height_low,
@@ -200,8 +96,7 @@ bool holm_choose_height_scale(const holm_raster *raster, const holm_value_range 
     double high = in_metres(unit, unit.scale > 0 ? range->high : range->low);
     if (unit.scale == 0 || !isfinite(high - low))
         return FAIL(error, HOLM_ERROR_FORMAT, "its heights' scale is zero or not finite");
-    if (!has_height_range(def) && def->height_scale == 0 &&
-        fits_exported_scale(raster, low, high)) {
+    if (!has_height_range(def) && def->height_scale == 0 && range->on_exported_scale) {
         settings->height_step = raster->height_step;
         settings->height_offset = raster->height_offset;
     } else if (map_whole_numbers(range, unit, settings, map)) {

@@ -2,20 +2,7 @@
 #ifndef HOLM_HEIGHT_SCALE_H
 #define HOLM_HEIGHT_SCALE_H
 
-#include "raster.h"
-
-/* Of the values that are not voids. */
-typedef struct {
-    uint64_t count;
-    double low, high;
-    double next_low, next_high; /* the nearest other values to those */
-    bool whole;
-    double first;
-    uint64_t factor; /* that all differences share, while they are whole */
-} holm_value_range;
-
-holm_value_range holm_empty_value_range(void);
-void holm_widen_value_range(holm_value_range *range, const double *values, int count);
+#include "value_range.h"
 
 /* sample = (value − centre)·per_value + centre_sample, to the nearest */
 typedef struct {
@@ -32,5 +19,14 @@ bool holm_choose_height_scale(const holm_raster *raster, const holm_value_range 
 static inline bool has_height_range(const holm_import_def *def) {
     return def->height_low != 0 || def->height_high != 0;
 }
+
+/* Whether the values are shades of grey, whose full range stands for a range of heights. */
+static inline bool is_image(const holm_raster *raster, const holm_import_def *def) {
+    return raster->brightest > 0 && def->height_scale == 0 &&
+           (!raster->has_units || has_height_range(def));
+}
+
+/* Sample 0 is at `low`, and sample 65535 at `high`. */
+void holm_set_height_range(holm_settings *settings, double low, double high);
 
 #endif

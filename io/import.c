@@ -1,5 +1,5 @@
-/* A file is read twice, a row at a time: once for the range of its values, and once into the
- * terrain. So no copy of it is ever held. */
+/* A file is read a row at a time, straight into the terrain. Unless it is an image, a first pass
+ * finds the range of its values. */
 #include "elevation.h"
 #include "height_scale.h"
 #include "splat.h"
@@ -25,13 +25,25 @@ static bool report_pass(void *context, double done) {
                                 (import->passes_done + done) / import->passes, NULL);
 }
 
-static bool report_row(importer *import, int row, holm_error *error) {
+/* Rows are taken in the file's own order: going backward through a zip is very slow. */
+static int row_in_turn(const importer *import, int turn) {
+    const holm_raster *raster = &import->elevation.raster;
+    return raster->bottom_up ? raster->rows - 1 - turn : turn;
+}
+
+static const double *read_in_turn(importer *import, int turn, holm_error *error) {
     int rows = import->elevation.raster.rows;
-    return (rows - 1 - row) % BAND_ROWS ||
-           holm_report_progress(&(holm_progress){report_pass, import}, (row + 1.0) / rows, error);
+    if ((rows - 1 - turn) % BAND_ROWS == 0 &&
+        !holm_report_progress(&(holm_progress){report_pass, import}, (turn + 1.0) / rows, error))
+        return NULL;
+    return holm_read_elevation(&import->elevation, row_in_turn(import, turn), error);
 }
 
 static bool check_options(const holm_import_def *def, holm_error *error) {
+    if ((unsigned)def->encoding > HOLM_ENCODING_TERRARIUM ||
+        (unsigned)def->byte_order > HOLM_BIG_ENDIAN || (unsigned)def->void_count > HOLM_MAX_VOIDS)
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "the encoding, byte_order or void_count is out of range");
     if (def->width != 0 && (def->spacing_x != 0 || def->spacing_z != 0))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "give --spacing or --width, not both");
     if (has_height_range(def) && def->height_scale != 0)
@@ -69,11 +81,11 @@ static holm_settings place_terrain(importer *import) {
 
 static bool measure_values(importer *import, holm_value_range *range, holm_error *error) {
     const holm_raster *raster = &import->elevation.raster;
-    for (int row = 0; row < raster->rows; row++) {
-        const double *values = holm_read_elevation(&import->elevation, row, error);
-        if (!values || !report_row(import, row, error))
+    for (int turn = 0; turn < raster->rows; turn++) {
+        const double *values = read_in_turn(import, turn, error);
+        if (!values)
             return false;
-        holm_widen_value_range(range, values, raster->columns);
+        holm_widen_value_range(range, raster, values);
     }
     import->passes_done++;
     return true;
@@ -83,9 +95,9 @@ static bool create_terrain(importer *import, holm_error *error) {
     const holm_import_def *def = import->def;
     const holm_raster *raster = &import->elevation.raster;
     holm_terrain_def terrain = {.settings = place_terrain(import), .host = def->host};
-    holm_value_range range = holm_empty_value_range();
-    bool plain_image = is_image(raster) && def->height_scale == 0;
-    import->passes = 1 + !plain_image + (import->splat.image_count > 0);
+    holm_value_range range = holm_empty_value_range(raster);
+    bool plain_image = is_image(raster, def);
+    import->passes = 1 + !plain_image + raster->may_have_voids + (import->splat.image_count > 0);
     import->report.default_range = plain_image && !has_height_range(def);
     import->report.assumed_metres =
         raster->assumed_metres && !has_height_range(def) && def->height_scale == 0;
@@ -100,12 +112,14 @@ static bool create_terrain(importer *import, holm_error *error) {
 }
 
 /* Gives the most that a value moved, in steps, or a negative number on failure. */
-static double convert_row(importer *import, int row, uint16_t *samples, holm_error *error) {
-    const double *values = holm_read_elevation(&import->elevation, row, error);
-    if (!values || !report_row(import, row, error))
+static double convert_row(importer *import, int turn, holm_rect rect, uint16_t *band,
+                          holm_error *error) {
+    const double *values = read_in_turn(import, turn, error);
+    if (!values)
         return -1;
     holm_value_map map = import->map;
-    int columns = import->elevation.raster.columns;
+    int columns = rect.columns, row = row_in_turn(import, turn);
+    uint16_t *samples = band + (ptrdiff_t)(row - rect.row) * columns;
     double moved = 0;
     for (int column = 0; column < columns; column++) {
         double steps = (values[column] - map.centre) * map.per_value + map.centre_sample;
@@ -127,9 +141,11 @@ static bool write_samples(importer *import, holm_error *error) {
     bool ok = band != NULL;
     double most_moved = 0;
     for (int first = 0; ok && first < rows; first += BAND_ROWS) {
-        holm_rect rect = {0, first, columns, min_int(BAND_ROWS, rows - first)};
-        for (int row = 0; ok && row < rect.rows; row++) {
-            double moved = convert_row(import, first + row, band + (ptrdiff_t)row * columns, error);
+        int last = min_int(first + BAND_ROWS, rows) - 1;
+        holm_rect rect = {0, min_int(row_in_turn(import, first), row_in_turn(import, last)),
+                          columns, last - first + 1};
+        for (int turn = first; ok && turn <= last; turn++) {
+            double moved = convert_row(import, turn, rect, band, error);
             most_moved = max_double(moved, most_moved);
             ok = moved >= 0;
         }
@@ -146,12 +162,14 @@ static bool write_samples(importer *import, holm_error *error) {
 static bool settle_voids(importer *import, holm_error *error) {
     holm_voids *voids = &import->voids;
     import->report.voids = voids->count;
+    holm_progress progress = {report_pass, import};
     if (!voids->count)
-        return true;
+        return !import->elevation.raster.may_have_voids ||
+               holm_report_progress(&progress, 1, error);
     if (voids->count == (uint64_t)voids->columns * (uint64_t)voids->rows)
         return FAIL(error, HOLM_ERROR_FORMAT, "it has no heights: every sample is a void");
     return (import->def->fill_voids || holm_cut_voids(voids, import->terrain, error)) &&
-           holm_fill_voids(voids, import->terrain, error);
+           holm_fill_voids(voids, import->terrain, &progress, error);
 }
 
 static bool read_heights(importer *import, const char *path, holm_error *error) {
@@ -162,6 +180,7 @@ static bool read_heights(importer *import, const char *path, holm_error *error) 
     ok = ok && create_terrain(import, error) && write_samples(import, error);
     holm_close_elevation(&import->elevation);
     ok = ok && settle_voids(import, error);
+    import->passes_done += raster->may_have_voids;
     holm_release(&import->heap, import->voids.bits, voids_size(&import->voids));
     if (!ok)
         holm_name_file(error, path);
@@ -185,6 +204,8 @@ holm_terrain *holm_import(const char *path, const holm_import_def *def, holm_imp
         holm_destroy(import.terrain);
         return NULL;
     }
+    for (int i = 0; i < import.splat.image_count; i++)
+        import.report.first_layers[i] = import.splat.images[i].first_layer;
     if (report)
         *report = import.report;
     return import.terrain;

@@ -32,13 +32,16 @@ static bool open_by_content(const char *path, const holm_import_def *def, holm_r
     fclose(file);
     if (!size)
         return FAIL(error, HOLM_ERROR_FORMAT, "the file is empty");
+    if (holm_has_ending(path, ".r16") || holm_has_ending(path, ".raw") ||
+        holm_has_ending(path, ".r32"))
+        return holm_open_raw(path, def, raster, error);
+    if (def->byte_order != HOLM_BYTE_ORDER_UNSTATED)
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "--byte-order is for RAW files; name it .r16 or .r32 if it is one");
     if (!memcmp(magic, "\x89PNG\r", 5) || holm_has_ending(path, ".png"))
         return holm_open_png(path, raster, error);
     if (!memcmp(magic, "\x89HOLM", 5))
         return FAIL(error, HOLM_ERROR_FORMAT, "this is a .holm file already");
-    if (holm_has_ending(path, ".r16") || holm_has_ending(path, ".raw") ||
-        holm_has_ending(path, ".r32"))
-        return holm_open_raw(path, def, raster, error);
     if (!memcmp(magic, "v/1\x01", 4) || holm_has_ending(path, ".exr"))
         return holm_open_exr(path, raster, error);
 #ifdef HOLM_GDAL_LIBRARY

@@ -17,13 +17,13 @@ struct holm_raster {
     bool is_float;
     bool has_units;                    /* its whole numbers are measurements, not shades of grey */
     bool may_have_voids;               /* which are read as NaN */
-    bool declares_voids;               /* it says which value means no data */
+    bool bottom_up;                    /* it is quickest to read from the last row to the first */
     bool assumed_metres;               /* see holm_import_report */
     double scale, offset;              /* metres = value·scale + offset */
     double spacing_x, spacing_z;       /* metres; 0 if it has none */
     double height_step, height_offset; /* of the terrain that it was exported from; or 0 */
 
-    /* Gives `channels` values for each pixel. Rows are read in order, and may start again at 0. */
+    /* Gives `channels` values for each pixel. Rows are best read in order. */
     bool (*read_row)(holm_raster *raster, int row, double *out, holm_error *error);
     void (*close)(holm_raster *raster);
     void *state;

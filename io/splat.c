@@ -17,23 +17,21 @@ static bool read_row(holm_splat_image *image, int row, holm_error *error) {
     return false;
 }
 
-/* Editors add an opaque alpha channel, and save grey as RGB, without being asked. Neither is meant
- * as more layers. */
-static bool count_layers(holm_splat_image *image, holm_error *error) {
+/* Editors add an opaque alpha channel, and save grey as RGB, without being asked. */
+static bool inspect_pixels(holm_splat_image *image, holm_error *error) {
     const holm_raster *raster = &image->raster;
-    bool colour = false, see_through = false, has_alpha = raster->channels == 4;
-    for (int row = 0;
-         raster->channels >= 3 && row < raster->rows && !(colour && see_through == has_alpha);
-         row++) {
+    bool has_alpha = raster->channels == 4;
+    for (int row = 0; raster->channels >= 3 && row < raster->rows; row++) {
+        if (image->has_colour && image->is_see_through == has_alpha)
+            break;
         if (!read_row(image, row, error))
             return false;
         const double *pixel = image->rows[row & 1];
         for (int column = 0; column < raster->columns; column++, pixel += raster->channels) {
-            colour |= pixel[0] != pixel[1] || pixel[0] != pixel[2];
-            see_through |= has_alpha && pixel[3] < full_value(raster);
+            image->has_colour |= pixel[0] != pixel[1] || pixel[0] != pixel[2];
+            image->is_see_through |= has_alpha && pixel[3] < full_value(raster);
         }
     }
-    image->layers = see_through ? 4 : colour ? 3 : 1;
     return true;
 }
 
@@ -48,7 +46,7 @@ static bool open_image(holm_splat_image *image, holm_heap *heap, holm_error *err
     if (!image->rows[0])
         return false;
     image->rows[1] = image->rows[0] + row_length(&image->raster);
-    return count_layers(image, error);
+    return inspect_pixels(image, error);
 }
 
 /* One grey image alone is a mask: layer 1 over layer 0. */
@@ -58,13 +56,21 @@ static bool is_mask(const holm_splat *splat) {
 
 bool holm_open_splat(const holm_import_def *def, holm_heap *heap, holm_splat *splat,
                      holm_error *error) {
+    bool all_grey = true;
     while (splat->image_count < HOLM_MAX_LAYERS && def->weights[splat->image_count]) {
         holm_splat_image *image = &splat->images[splat->image_count];
         image->path = def->weights[splat->image_count++];
         if (!open_image(image, heap, error))
             return false;
+        all_grey &= !image->has_colour && !image->is_see_through;
+    }
+    /* What is painted in one image must not renumber the layers of the next. */
+    for (int i = 0; i < splat->image_count; i++) {
+        holm_splat_image *image = &splat->images[i];
+        int layers = all_grey || image->raster.channels < 3 ? 1 : image->raster.channels;
         image->first_layer = splat->layer_count;
-        splat->layer_count += image->layers;
+        image->layers = layers == 4 && !image->is_see_through ? 3 : layers;
+        splat->layer_count += i + 1 < splat->image_count ? layers : image->layers;
     }
     if (is_mask(splat)) {
         splat->images[0].first_layer = 1;
@@ -143,7 +149,7 @@ bool holm_paint_splat(holm_splat *splat, holm_terrain *terrain, holm_heap *heap,
     holm_rect cells = {0, 0, settings.columns - 1, settings.rows - 1};
     size_t size =
         (size_t)cells.columns * (size_t)(min_int(cells.rows, BAND_ROWS) * splat->layer_count);
-    uint8_t *weights = holm_allocate(heap, size, error);
+    uint8_t *weights = holm_allocate_zeroed(heap, size, error);
     bool ok = weights != NULL;
     for (int row = 0; ok && row < cells.rows; row += BAND_ROWS) {
         holm_rect band = {0, row, cells.columns, min_int(BAND_ROWS, cells.rows - row)};

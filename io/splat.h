@@ -7,6 +7,7 @@
 typedef struct {
     const char *path;
     holm_raster raster;
+    bool has_colour, is_see_through;
     int first_layer, layers;
     double *rows[2]; /* the even and the odd row last read */
     int next_row;

@@ -9,7 +9,6 @@
 typedef struct {
     holm_gdal gdal;
     GDALDatasetH dataset;
-    bool flipped;
     int block_rows, cached_block;
     uint8_t *mask; /* one row; NULL if every pixel is valid */
 } survey_reader;
@@ -27,8 +26,8 @@ static bool fail_reading(const holm_gdal *gdal, holm_error *error) {
     if (*cause)
         return FAIL(error, HOLM_ERROR_FORMAT, "GDAL cannot read it: %s", cause);
     return FAIL(error, HOLM_ERROR_FORMAT,
-                "this is not a heightmap that Holm reads: PNG, EXR, RAW (.r16, .raw, .r32), "
-                "GeoTIFF, SRTM (named like N42E001.hgt), ESRI ASCII, USGS DEM, DTED, BT, Terragen, "
+                "this is not a format that Holm reads: PNG, EXR, RAW (.r16, .raw, .r32), "
+                "GeoTIFF, SRTM, ESRI ASCII, USGS DEM, DTED, BT, Terragen, "
                 "HF2 or Surfer");
 }
 
@@ -72,7 +71,7 @@ static void drop_passed_blocks(const holm_raster *raster, int line) {
 static bool read_survey_row(holm_raster *raster, int row, double *out, holm_error *error) {
     const survey_reader *reader = raster->state;
     const holm_gdal *gdal = &reader->gdal;
-    int line = reader->flipped ? raster->rows - 1 - row : row;
+    int line = raster->bottom_up ? raster->rows - 1 - row : row;
     gdal->CPLPushErrorHandler(gdal->CPLQuietErrorHandler);
     drop_passed_blocks(raster, line);
     bool ok = read_pixels(raster, line, out) || fail_reading(gdal, error);
@@ -80,8 +79,20 @@ static bool read_survey_row(holm_raster *raster, int row, double *out, holm_erro
     return ok;
 }
 
-/* GDAL is shown only the side files that hold text. Others, such as overviews and masks, may be in
- * any format, and could point anywhere. */
+static bool is_plain_mask(const holm_gdal *gdal, const char *folder, const char *name) {
+    char path[3 * PATH_CAPACITY];
+    snprintf(path, sizeof path, "%s%s", folder, name);
+    GDALDatasetH mask = holm_has_ending(name, ".msk")
+                            ? gdal->GDALOpenEx(path, GDAL_OF_RASTER, holm_gdal_drivers, NULL,
+                                               (const char *[]){name, NULL})
+                            : NULL;
+    if (mask)
+        gdal->GDALClose(mask);
+    return mask != NULL;
+}
+
+/* GDAL is shown only the side files that hold text, and a mask in a format on the list. Others,
+ * such as overviews, may be in any format, and could point anywhere. */
 static GDALDatasetH open_dataset(const holm_gdal *gdal, const char *path) {
     static const char *const side_endings[] = {".prj", ".tfw", ".tifw", ".wld", ".aux.xml"};
     char folder[2 * PATH_CAPACITY];
@@ -90,10 +101,13 @@ static GDALDatasetH open_dataset(const holm_gdal *gdal, const char *path) {
     char **all = gdal->VSIReadDir(folder), **shown = gdal->CSLAddString(NULL, name);
     size_t stem_length = strcspn(name, ".");
     for (char **other = all; other && *other; other++) {
-        for (size_t i = 0; i < COUNT_OF(side_endings); i++) {
-            if (!strncmp(*other, name, stem_length) && holm_has_ending(*other, side_endings[i]))
-                shown = gdal->CSLAddString(shown, *other);
-        }
+        if (strncmp(*other, name, stem_length) != 0)
+            continue;
+        bool wanted = is_plain_mask(gdal, folder, *other);
+        for (size_t i = 0; i < COUNT_OF(side_endings); i++)
+            wanted |= holm_has_ending(*other, side_endings[i]);
+        if (wanted)
+            shown = gdal->CSLAddString(shown, *other);
     }
     GDALDatasetH dataset =
         gdal->GDALOpenEx(path, GDAL_OF_RASTER, holm_gdal_drivers, NULL, (const char *const *)shown);
@@ -123,7 +137,7 @@ static bool open_in_zip(survey_reader *reader, const char *zip, holm_error *erro
                                       "N42E001.hgt or a GeoTIFF");
 }
 
-static bool describe_bands(holm_raster *raster, holm_error *error) {
+static bool describe_bands(holm_raster *raster, const holm_import_def *def, holm_error *error) {
     survey_reader *reader = raster->state;
     const holm_gdal *gdal = &reader->gdal;
     int bands = gdal->GDALGetRasterCount(reader->dataset);
@@ -152,11 +166,12 @@ static bool describe_bands(holm_raster *raster, holm_error *error) {
     int block_columns, mask_flags = gdal->GDALGetMaskFlags(band);
     gdal->GDALGetBlockSize(band, &block_columns, &reader->block_rows);
     reader->block_rows = clamp_int(reader->block_rows, 1, HOLM_MAX_SIDE);
-    raster->declares_voids = !(mask_flags & GMF_ALL_VALID);
-    raster->may_have_voids = raster->declares_voids || raster->is_float;
-    if (raster->declares_voids)
+    bool masked =
+        !(mask_flags & GMF_ALL_VALID) && !(def->no_other_voids && mask_flags & GMF_NODATA);
+    raster->may_have_voids = masked || raster->is_float;
+    if (masked)
         reader->mask = holm_allocate(raster->heap, (size_t)raster->columns, error);
-    return !raster->declares_voids || reader->mask;
+    return !masked || reader->mask;
 }
 
 /* An absolute path to a file that exists is never one of GDAL's special names. Only the folder is
@@ -187,10 +202,14 @@ bool holm_open_survey(const char *path, const holm_import_def *def, holm_raster 
         ok = open_in_zip(reader, absolute, error);
     } else {
         reader->dataset = open_dataset(gdal, absolute);
-        ok = reader->dataset || fail_reading(gdal, error);
+        ok = reader->dataset || (holm_has_ending(path, ".hgt")
+                                     ? FAIL(error, HOLM_ERROR_FORMAT,
+                                            "an SRTM tile is named for its place, like "
+                                            "N42E001.hgt, and has 2,884,802 or 25,934,402 bytes")
+                                     : fail_reading(gdal, error));
     }
-    ok = ok && describe_bands(raster, error) &&
-         holm_read_georeference(gdal, reader->dataset, def, raster, &reader->flipped, error);
+    ok = ok && describe_bands(raster, def, error) &&
+         holm_read_georeference(gdal, reader->dataset, def, raster, error);
     holm_end_gdal(gdal);
     return ok;
 }

@@ -231,7 +231,8 @@ static bool fill_tile(const filler *fill, holm_rect tile, holm_error *error) {
     return holm_write_samples(fill->terrain, tile, fill->samples, error);
 }
 
-bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, holm_error *error) {
+bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, const holm_progress *progress,
+                     holm_error *error) {
     filler fill = {voids, terrain, .anchor = -1,
                    .overview = {divide_up(voids->columns, OVERVIEW_SCALE),
                                 divide_up(voids->rows, OVERVIEW_SCALE), NULL}};
@@ -247,7 +248,9 @@ bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, holm_error *error
     bool ok = solve_overview(&fill, error);
     for (int tile = 0; ok && tile < tile_count(voids->columns, voids->rows); tile++) {
         holm_rect rect = tile_at(voids->columns, voids->rows, tile);
-        ok = !has_voids(voids, rect) || fill_tile(&fill, rect, error);
+        ok = (!has_voids(voids, rect) || fill_tile(&fill, rect, error)) &&
+             holm_report_progress(progress, (tile + 1.0) / tile_count(voids->columns, voids->rows),
+                                  error);
     }
     holm_release(voids->heap, memory, size);
     return ok;

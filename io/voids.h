@@ -30,6 +30,7 @@ bool holm_add_void(holm_voids *voids, int column, int row, holm_error *error);
 bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *error);
 
 /* Clears each void as it fills it. */
-bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, holm_error *error);
+bool holm_fill_voids(holm_voids *voids, holm_terrain *terrain, const holm_progress *progress,
+                     holm_error *error);
 
 #endif

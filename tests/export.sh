@@ -38,6 +38,11 @@ heights_are '[null, null, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]' 0
 [[ $(gdallocationinfo -valonly -geoloc map.tif 130 -210) == 7 ]] || fail "GDAL reads another height"
 [[ $(gdallocationinfo -valonly map.tif 0 0) == nan ]] || fail "GDAL reads no void"
 
+# An edited export is read for what it holds, not with the scale that it still carries.
+gdal_translate -q -scale 0 1000 2 3 map.tif edited.tif
+says "4x3" import edited.tif
+heights_are '[null, null, 2.002, 2.003, 2.004, 2.005, 2.006, 2.007, 2.008, 2.009, 2.01, 2.011]' 1e-6
+
 refuses 2 "one of .png" holm export source.holm map.jpg
 refuses 1 "cannot create" holm export source.holm missing/map.png
 
@@ -53,3 +58,11 @@ for ending in png r16 r32 exr tif; do
     refuses 1 "cannot write" with_little_room holm export source.holm "map.$ending"
     [[ $(<"map.$ending") == old && -z $(find . -name '.holm-*') ]] || fail "$ending was not left alone"
 done
+
+# So does being stopped.
+holm generate source.holm --size 3000 >/dev/null
+"$build/holm" export source.holm map.png &
+while [[ -z $(find . -name '.holm-*') ]] && kill -0 $!; do sleep 0.01; done
+kill -TERM $!
+! wait $! 2>/dev/null || fail "the export was not stopped"
+[[ $(<map.png) == old && -z $(find . -name '.holm-*') ]] || fail "a stopped export left something"

@@ -34,6 +34,7 @@ image colour.png Byte 2 2 "1 1 1 1" "134 135 154 200" "160 0 40 9"
 refuses 1 "give --encoding terrain-rgb" import colour.png
 says "2x2" import colour.png --encoding terrain-rgb
 heights_are '[0, 9.6, 500, 1674.5]'
+says "1 samples are voids" import colour.png --encoding terrain-rgb --void 9.6
 says "2x2" import colour.png --encoding red --height-range 0,255
 heights_are '[1, 1, 1, 1]'
 image terrarium.png Byte 3 2 "128 127 0 129 128 128" "0 255 0 1 9 9" "0 128 0 0 1 0"
@@ -103,5 +104,8 @@ says "2 layers" import five.png --weights mask.png
 materials_are '[0, 1]' 2
 says "5 layers" import five.png --weights alpha.png --weights mask.png
 materials_are '[3, 4]' 5
+image unpainted.png Byte 2 1 "0 0" "0 0" "0 0" "255 255"
+says "opaque.png starts at material 4" import five.png --weights unpainted.png --weights opaque.png
+materials_are '[4, 6]' 7
 refuses 1 "20 layers" import five.png --weights={alpha,alpha,alpha,alpha,alpha}.png
 refuses 1 "cut.png: not a whole" import five.png --weights cut.png

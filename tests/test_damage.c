@@ -86,11 +86,8 @@ TEST(every_byte_is_under_a_checksum) {
     buffer file = save_to_memory(map.terrain, NULL);
     for (size_t at = 0; at < file.size; at++) {
         file.bytes[at] ^= (uint8_t)(1 << at % 8);
-        bool newer = get32(file.bytes + VERSION_AT) > 1;
-        assert_refused(file.bytes, file.size, newer ? HOLM_ERROR_VERSION : HOLM_ERROR_FORMAT,
-                       at < VERSION_AT ? "not a .holm"
-                       : newer         ? "newer"
-                                       : "checksum");
+        assert_refused(file.bytes, file.size, HOLM_ERROR_FORMAT,
+                       at < VERSION_AT ? "not a .holm" : "checksum");
         file.bytes[at] ^= (uint8_t)(1 << at % 8);
     }
     free(file.bytes);

@@ -143,6 +143,13 @@ TEST(an_area_reads_only_its_patches_and_never_invents_ground) {
     assert_true(seen[HOLM_MISS] > 50 && seen[HOLM_HIT] > 50 && seen[HOLM_NOT_LOADED] > 50);
     assert_int_equal(holm_height(part, 10, 10, &(double){0}), HOLM_NOT_LOADED);
 
+    static uint16_t samples[513 * 257];
+    assert_true(holm_read_samples(part, (holm_rect){256, 256, 513, 257}, samples, NULL));
+    assert_int_equal(samples[513 * 257 - 1], map.samples[512 * 1100 + 768]);
+    assert_true(holm_read_samples(part, (holm_rect){768, 512, 1, 1}, samples, NULL));
+    assert_int_equal(samples[0], map.samples[512 * 1100 + 768]);
+    assert_false(holm_write_samples(part, (holm_rect){768, 512, 1, 1}, samples, NULL));
+
     holm_error error;
     assert_false(holm_read_samples(part, (holm_rect){0, 0, 1, 1}, &(uint16_t){0}, &error));
     assert_error(error, HOLM_ERROR_NOT_LOADED, "not loaded");
@@ -174,8 +181,12 @@ TEST(opening_stops_cleanly_when_cancelled_limited_or_cut_off) {
     book = (ledger){0};
     def.host.memory_limit = 2 << 20;
     assert_null(holm_open_memory(file.bytes, file.size, &def, &error));
-    assert_error(error, HOLM_ERROR_LIMIT, "memory limit");
+    assert_error(error, HOLM_ERROR_MEMORY_LIMIT, "memory limit");
     assert_true(book.most_held < 100000);
+    def.host.memory_limit = strtoull(strpbrk(error.message, "123456789"), NULL, 10);
+    holm_terrain *just_fits = holm_open_memory(file.bytes, file.size, &def, NULL);
+    assert_non_null(just_fits);
+    holm_destroy(just_fits);
     free(file.bytes);
     free_scene(&map);
 }

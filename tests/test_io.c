@@ -14,7 +14,8 @@ static holm_import_def options_for(const holm_settings *settings,
                            .origin_z = settings->origin_z,
                            .columns = settings->columns,
                            .rows = settings->rows,
-                           .byte_order = HOLM_LITTLE_ENDIAN,
+                           .byte_order =
+                               report->is_raw ? HOLM_LITTLE_ENDIAN : HOLM_BYTE_ORDER_UNSTATED,
                            .diagonal = settings->diagonal};
     if (!report->in_metres)
         holm_height_range(settings, &def.height_low, &def.height_high);

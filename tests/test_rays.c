@@ -14,6 +14,13 @@ static holm_point between(holm_point from, holm_point to, double share) {
                         from.z + (to.z - from.z) * share};
 }
 
+/* The cosine between the ray and the normal. */
+static double facing(const holm_hit *hit, const holm_ray *ray) {
+    return (hit->normal.x * (ray->to.x - ray->from.x) + hit->normal.y * (ray->to.y - ray->from.y) +
+            hit->normal.z * (ray->to.z - ray->from.z)) /
+           distance(ray->from, ray->to);
+}
+
 /* Casts them in all four ways, which must agree to the bit. */
 static const holm_hit *cast_all_ways(const holm_terrain *terrain, const holm_ray *rays,
                                      size_t count) {
@@ -27,6 +34,9 @@ static const holm_hit *cast_all_ways(const holm_terrain *terrain, const holm_ray
         assert_int_equal(holm_ray_blocked(terrain, &rays[i]), hits[i].answer);
         assert_int_equal(blocked[i], hits[i].answer);
         assert_int_equal(hit.underside, hits[i].underside);
+        if (hit.answer == HOLM_HIT)
+            assert_int_equal(holm_height(terrain, hit.point.x, hit.point.z, &(double){0}),
+                             HOLM_HIT);
         assert_same_bits(hit.fraction, hits[i].fraction);
         assert_same_bits(hit.point, hits[i].point);
         assert_same_bits(hit.normal, hits[i].normal);
@@ -114,8 +124,10 @@ TEST(no_ray_slips_through_a_vertex_an_edge_or_a_diagonal) {
             /* With no holes, a ray that starts over the terrain is on one side until it hits. */
             double ground;
             if (!holm_describe(map.terrain).has_holes &&
-                holm_height(map.terrain, rays[i].from.x, rays[i].from.z, &ground) == HOLM_HIT)
+                holm_height(map.terrain, rays[i].from.x, rays[i].from.z, &ground) == HOLM_HIT) {
                 assert_int_equal(hits[i].underside, rays[i].from.y < ground);
+                assert_true(facing(&hits[i], &rays[i]) * (hits[i].underside ? 1 : -1) > -1e-6);
+            }
         }
         free_scene(&map);
     }

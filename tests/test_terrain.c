@@ -145,9 +145,9 @@ TEST(bad_definitions_are_refused_at_once) {
     assert_refused((holm_terrain_def){.settings = {.columns = 65538, .rows = 2}}, HOLM_ERROR_LIMIT,
                    "65537");
     assert_refused((holm_terrain_def){.settings = {.columns = 65537, .rows = 65537}},
-                   HOLM_ERROR_LIMIT, "memory limit");
+                   HOLM_ERROR_MEMORY_LIMIT, "memory limit");
     assert_refused((holm_terrain_def){{.columns = 999, .rows = 999}, .host.memory_limit = 1 << 20},
-                   HOLM_ERROR_LIMIT, "1048576");
+                   HOLM_ERROR_MEMORY_LIMIT, "1048576");
     holm_settings square = {.columns = 2, .rows = 2}, changed = square;
     assert_refused((holm_terrain_def){square, .heights = voids}, HOLM_ERROR_ARGUMENT,
                    "column 0, row 1");
@@ -229,7 +229,16 @@ TEST(sections_are_kept_by_name) {
     assert_null(holm_section_name(terrain, 2));
     assert_null(holm_section(terrain, "other", &size));
     assert_false(holm_set_section(terrain, "holm.recipe", "x", 1, NULL));
-    assert_false(holm_set_section(terrain, "", "x", 1, NULL));
+    const char *const bad_names[] = {"",
+                                     "tab\t",
+                                     "caf\xe9",
+                                     "\xc0\xaf",
+                                     "\xed\xa0\x80",
+                                     "\xf4\x90\x80\x80",
+                                     "thirty bytes and then an accenté"};
+    for (size_t i = 0; i < COUNT_OF(bad_names); i++)
+        assert_false(holm_set_section(terrain, bad_names[i], "x", 1, NULL));
+    assert_true(holm_set_section(terrain, "é 山 🏝", NULL, 0, NULL));
     for (int i = 2; i <= HOLM_MAX_SECTIONS; i++) {
         char name[16];
         snprintf(name, sizeof name, "n%d", i);

@@ -29,13 +29,14 @@ typedef struct {
 
 typedef enum {
     HOLM_OK,
-    HOLM_ERROR_ARGUMENT,  /* the call was wrong */
-    HOLM_ERROR_LIMIT,     /* past a size limit or the memory limit */
-    HOLM_ERROR_MEMORY,    /* the allocator returned NULL */
-    HOLM_ERROR_IO,        /* a read or a write failed */
-    HOLM_ERROR_FORMAT,    /* a file is cut short, altered or of another kind */
-    HOLM_ERROR_VERSION,   /* a file needs a newer Holm */
-    HOLM_ERROR_AMBIGUOUS, /* an import needs an option, which the message names */
+    HOLM_ERROR_ARGUMENT,     /* the call was wrong */
+    HOLM_ERROR_LIMIT,        /* past a limit on size or count */
+    HOLM_ERROR_MEMORY_LIMIT, /* past the host's memory_limit */
+    HOLM_ERROR_MEMORY,       /* the allocator returned NULL */
+    HOLM_ERROR_IO,           /* a read or a write failed */
+    HOLM_ERROR_FORMAT,       /* a file is cut short, altered or of another kind */
+    HOLM_ERROR_VERSION,      /* a file needs a newer Holm */
+    HOLM_ERROR_AMBIGUOUS,    /* an import needs an option, which the message names */
     HOLM_ERROR_NOT_LOADED,
     HOLM_ERROR_CANCELLED
 } holm_error_code;

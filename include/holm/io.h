@@ -14,7 +14,9 @@ typedef enum {
     HOLM_ENCODING_TERRARIUM
 } holm_encoding;
 
-/* Each field is the tool's option of the same name. One that is given is always obeyed. */
+enum { HOLM_MAX_VOIDS = 4 };
+
+/* These are the tool's options, which messages name. One that is given is obeyed or refused. */
 typedef struct {
     double spacing_x, spacing_z; /* metres; 0 means the file's, or 1 if it has none */
     double width;                /* metres from the first column to the last, instead of spacing */
@@ -25,8 +27,11 @@ typedef struct {
     holm_byte_order byte_order;
     holm_encoding encoding;
     holm_diagonal diagonal;
-    bool has_void;
-    double void_value; /* marks no data, as well as the file's own mark; NaN means nothing does */
+    /* Values that mean no data, as the file stores them; in metres for Terrain-RGB and Terrarium.
+     */
+    double voids[HOLM_MAX_VOIDS];
+    int void_count;
+    bool no_other_voids; /* --void none: ignore the file's own no-data value */
     bool fill_voids;
     bool has_water;
     double water_level;
@@ -39,9 +44,10 @@ typedef struct {
 typedef struct {
     uint64_t voids;        /* samples that had no data */
     double rounding_error; /* the most that a height moved, in metres; 0 if all are exact */
-    bool default_range;    /* an image was given the default height range */
-    bool default_spacing;  /* neither the file nor the caller gave a spacing */
-    bool assumed_metres;   /* the map is in feet, and the file gives no unit for its heights */
+    int first_layers[HOLM_MAX_LAYERS]; /* of each splat image */
+    bool default_range;                /* an image was given the default height range */
+    bool default_spacing;              /* neither the file nor the caller gave a spacing */
+    bool assumed_metres; /* the map is in feet, and the file gives no unit for its heights */
 } holm_import_report;
 
 /* `report` may be NULL. */

@@ -35,7 +35,7 @@ typedef struct {
     int32_t columns, rows;       /* samples, from 2 to HOLM_MAX_SIDE */
     double spacing_x, spacing_z; /* metres; 0 means 1 for x, and the same as x for z */
     double origin_x, origin_z;   /* metres */
-    double height_step;          /* metres; 0 means 1/128, or a fit to float heights */
+    double height_step;          /* metres; 0 means 1/128, or to fit both these to float heights */
     double height_offset;        /* metres */
     holm_diagonal diagonal;
     bool has_water;

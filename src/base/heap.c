@@ -44,7 +44,7 @@ bool holm_heap_init(holm_heap *heap, const holm_host *host, holm_error *error) {
 bool holm_heap_has_room(const holm_heap *heap, uint64_t size, holm_error *error) {
     if (size <= heap->limit - heap->used)
         return true;
-    return FAIL(error, HOLM_ERROR_LIMIT,
+    return FAIL(error, HOLM_ERROR_MEMORY_LIMIT,
                 "this needs at least %.0f bytes, past the memory limit of %" PRIu64,
                 (double)heap->used + (double)size, heap->limit);
 }

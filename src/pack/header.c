@@ -138,16 +138,18 @@ static bool read_preamble(const holm_reader *reader, holm_cpu cpu, body_extent *
 
     byte_reader in = {bytes + sizeof MAGIC, bytes + size, false};
     uint64_t version = take_uint(&in, 4);
+    body->size = (size_t)take_uint(&in, 4);
+    uint64_t file_size = take_uint(&in, 8);
+    body->checksum = take_uint(&in, 8);
+    if (take_uint(&in, 8) != hash_bytes(cpu, bytes, CHECKED_PREAMBLE_SIZE, 0))
+        return fail_header(error, version > FORMAT_VERSION
+                                      ? "its checksum is wrong, and it claims a newer version"
+                                      : "its checksum is wrong");
     if (version > FORMAT_VERSION)
         return FAIL(error, HOLM_ERROR_VERSION,
                     "the file is of format version %" PRIu64 ", newer than the version %d that "
                     "Holm " HOLM_VERSION " reads; upgrade Holm",
                     version, FORMAT_VERSION);
-    body->size = (size_t)take_uint(&in, 4);
-    uint64_t file_size = take_uint(&in, 8);
-    body->checksum = take_uint(&in, 8);
-    if (take_uint(&in, 8) != hash_bytes(cpu, bytes, CHECKED_PREAMBLE_SIZE, 0))
-        return fail_header(error, "its checksum is wrong");
     if (reader->size != file_size)
         return FAIL(error, HOLM_ERROR_FORMAT,
                     "the file %s: it has %" PRIu64 " bytes, and should have %" PRIu64,

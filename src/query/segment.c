@@ -56,15 +56,43 @@ bool holm_shorten_ray(const holm_grid *grid, ray_part *part) {
     return true;
 }
 
-bool holm_came_from_below(const holm_terrain *terrain, const segment *ray, double t,
-                          const spot *met) {
+/* Where the ray was a little before a meeting. False, with the spot in the cell met, if there is no
+ * solid cell there. */
+static bool look_back(const holm_terrain *terrain, const segment *ray, const meeting *met,
+                      double time, spot *at, double *y) {
     const holm_grid *grid = &terrain->grid;
-    const double look_back = 0x1p-8; /* cells or steps: well clear of the slack */
-    double length = max_double(fabs(ray->move.y), max_double(fabs(ray->move.x), fabs(ray->move.z)));
-    holm_point before = segment_point(ray, max_double(t - look_back / length, 0));
-    spot at = spot_in(terrain, axis_nearest_cell(&grid->x, before.x),
-                      axis_nearest_cell(&grid->z, before.z), before.x, before.z);
-    if (!at.patch->samples || spot_is_hole(&at))
-        at = spot_in(terrain, met->column, met->row, before.x, before.z);
-    return before.y < spot_height(terrain, &at) - grid->step_slack;
+    holm_point before = segment_point(ray, max_double(met->t - time, 0));
+    *y = before.y;
+    *at = spot_in(terrain, axis_nearest_cell(&grid->x, before.x),
+                  axis_nearest_cell(&grid->z, before.z), before.x, before.z);
+    if (at->patch->samples && !spot_is_hole(at))
+        return true;
+    *at = spot_in(terrain, met->at.column, met->at.row, before.x, before.z);
+    return false;
+}
+
+/* On a border, the cell that wins may be the one beyond, by its slack alone. The side and the
+ * triangle that matter are those by which the ray arrived. */
+void holm_settle_hit(const holm_terrain *terrain, const segment *ray, const meeting *met,
+                     holm_hit *hit) {
+    const holm_grid *grid = &terrain->grid;
+    const double clear_of_slack = 256, clear_of_touch = 0x1p-8; /* slacks; cells or steps */
+    double sideways = max_double(fabs(ray->move.x), fabs(ray->move.z)), y;
+    spot at;
+    look_back(terrain, ray, met, clear_of_touch / max_double(sideways, fabs(ray->move.y)), &at, &y);
+    hit->underside = y < spot_height(terrain, &at) - grid->step_slack;
+    if (look_back(terrain, ray, met, clear_of_slack * grid->cell_slack / sideways, &at, &y)) {
+        cell_surface cell = spot_surface(terrain, &at);
+        hit->normal = normal_of(cell_gradient(grid, &cell, at.x, at.z));
+    }
+
+    /* The point comes back inside the cell, so that a height lookup finds ground there. */
+    at = met->at;
+    at.x = clamp_double(at.x, 0, 1);
+    at.z = clamp_double(at.z, 0, 1);
+    hit->point = (holm_point){clamp_double(hit->point.x, axis_to_world(&grid->x, at.column),
+                                           axis_to_world(&grid->x, at.column + 1)),
+                              steps_to_height(grid, spot_height(terrain, &at)),
+                              clamp_double(hit->point.z, axis_to_world(&grid->z, at.row),
+                                           axis_to_world(&grid->z, at.row + 1))};
 }

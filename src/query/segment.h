@@ -26,10 +26,6 @@ typedef struct {
  * ray is not finite. */
 bool holm_shorten_ray(const holm_grid *grid, ray_part *part);
 
-/* Whether the ray was under the surface just before t. */
-bool holm_came_from_below(const holm_terrain *terrain, const segment *ray, double t,
-                          const spot *met);
-
 HOT_INLINE double finite_inverse(double value) {
     return 1 / (value + copysign(0x1p-70, value));
 }
@@ -139,12 +135,16 @@ HOT_INLINE meeting find_meeting(const holm_grid *grid, const segment *ray, spot 
                      .ambiguous = (from_centre > 0.5 - 2 * grid->cell_slack) | (before <= touch)};
 }
 
-/* The rule for ties is that of a height lookup: the later row, then the later column. */
+/* Ties go to the later row, then the later column, so the order of the search does not matter. */
 HOT_INLINE bool is_earlier(const meeting *a, const meeting *b) {
     if (a->t != b->t)
         return a->t < b->t;
     return a->at.row != b->at.row ? a->at.row > b->at.row : a->at.column > b->at.column;
 }
+
+/* Corrects the side, the normal and the point of an ambiguous meeting's hit. */
+void holm_settle_hit(const holm_terrain *terrain, const segment *ray, const meeting *met,
+                     holm_hit *hit);
 
 HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, const segment *ray,
                              const meeting *met, holm_hit *hit) {
@@ -156,13 +156,14 @@ HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, 
                                   at->z + onward * ray->move.z);
     *hit =
         (holm_hit){.answer = HOLM_HIT,
-                   .underside = met->ambiguous ? holm_came_from_below(terrain, ray, met->t, at)
-                                               : met->from_below,
+                   .underside = met->from_below,
                    .fraction = min_double(part->first_fraction + met->t * part->fraction_span, 1),
                    .point = {from.x + met->t * (to.x - from.x),
                              steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
                              from.z + met->t * (to.z - from.z)},
                    .normal = normal_of(rise)};
+    if (met->ambiguous)
+        holm_settle_hit(terrain, ray, met, hit);
 }
 
 #endif

@@ -30,6 +30,9 @@ static bool fill_patches(holm_terrain *terrain, holm_source source, const holm_p
                          holm_error *error) {
     int count = patch_count(terrain), workers = holm_worker_count(&terrain->tasks, count);
     size_t scratch_size = (size_t)workers * sizeof(build_scratch);
+    holm_rect all = {0, 0, terrain->grid.x.patches, terrain->grid.z.patches};
+    if (!holm_allocate_patches(terrain, all, heap_cost(scratch_size), error))
+        return false;
     builder build = {terrain, source, holm_allocate(&terrain->heap, scratch_size, error)};
     bool ok = build.scratch != NULL;
     for (int done = 0; ok && done < count;) {
@@ -49,9 +52,7 @@ holm_terrain *holm_build_terrain(const holm_settings *settings, const holm_host 
     holm_terrain *terrain = holm_new_terrain(settings, host, error);
     if (!terrain)
         return NULL;
-    holm_rect all = {0, 0, terrain->grid.x.patches, terrain->grid.z.patches};
-    if (holm_allocate_patches(terrain, all, error) &&
-        fill_patches(terrain, source, progress, error))
+    if (fill_patches(terrain, source, progress, error))
         return terrain;
     holm_destroy(terrain);
     return NULL;

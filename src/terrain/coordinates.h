@@ -108,11 +108,6 @@ holm_rect holm_patches_of(holm_rect cells);
 
 holm_rect holm_intersect(holm_rect a, holm_rect b);
 
-static inline bool rect_contains(holm_rect rect, int column, int row) {
-    return column >= rect.column && column - rect.column < rect.columns && row >= rect.row &&
-           row - rect.row < rect.rows;
-}
-
 /* Where (column, row) is in a row-by-row array that covers `rect`. */
 static inline size_t index_in(holm_rect rect, int column, int row) {
     return (size_t)(row - rect.row) * (size_t)rect.columns + (size_t)(column - rect.column);

@@ -48,7 +48,7 @@ typedef struct {
 bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                      holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, REGION_OF_CELLS, out, &patches, error))
+    if (!holm_find_region(terrain, cells, CELLS, out, &patches, error))
         return false;
     for (int row = cells.row; row < cells.row + cells.rows; row++) {
         for (int column = cells.column; column < cells.column + cells.columns; column++)
@@ -83,6 +83,6 @@ static bool redraft_holes(holm_terrain *terrain, holm_patch *draft, const void *
 bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                       holm_error *error) {
     holm_rect patches;
-    return holm_find_region(terrain, cells, REGION_OF_CELLS, in, &patches, error) &&
+    return holm_find_region(terrain, cells, CELLS, in, &patches, error) &&
            holm_replace_planes(terrain, patches, redraft_holes, &(hole_array){cells, in}, error);
 }

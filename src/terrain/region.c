@@ -2,11 +2,28 @@
 
 #include "base/error.h"
 
+/* The fewest cells whose corners are all of some samples. A single column or row on a border
+ * belongs to the cells on either side, so it takes those that are loaded. */
+static holm_rect cells_to_read(const holm_terrain *terrain, holm_rect samples) {
+    if (!area_of(samples))
+        return samples;
+    holm_rect cells = {0, 0, max_int(samples.columns - 1, 1), max_int(samples.rows - 1, 1)};
+    for (int side = 0; side < 4; side++) {
+        cells.column = clamp_int(samples.column - (side & 1 && samples.columns == 1), 0,
+                                 terrain->grid.x.cells - 1);
+        cells.row =
+            clamp_int(samples.row - (side & 2 && samples.rows == 1), 0, terrain->grid.z.cells - 1);
+        if (patch_over(terrain, cells.column, cells.row)->samples)
+            break;
+    }
+    return cells;
+}
+
 bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_kind kind,
                       const void *array, holm_rect *patches, holm_error *error) {
     if (!terrain || !array)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the array is NULL");
-    bool of_samples = kind == REGION_OF_SAMPLES;
+    bool of_samples = kind != CELLS;
     int columns = terrain->grid.x.cells + of_samples, rows = terrain->grid.z.cells + of_samples;
     if (rect.column < 0 || rect.row < 0 || rect.columns < 0 || rect.rows < 0 ||
         rect.columns > columns - rect.column || rect.rows > rows - rect.row)
@@ -14,7 +31,10 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
                     "%dx%d %s at column %d, row %d are not inside the terrain's %dx%d",
                     rect.columns, rect.rows, of_samples ? "samples" : "cells", rect.column,
                     rect.row, columns, rows);
-    *patches = holm_patches_of(of_samples ? holm_cells_touching(&terrain->grid, rect) : rect);
+    *patches =
+        holm_patches_of(kind == CELLS              ? rect
+                        : kind == SAMPLES_TO_WRITE ? holm_cells_touching(&terrain->grid, rect)
+                                                   : cells_to_read(terrain, rect));
     for (int i = 0; i < (int)area_of(*patches); i++) {
         const holm_patch *patch = patch_in(terrain, *patches, i);
         if (!patch->samples)

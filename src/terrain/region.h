@@ -4,7 +4,8 @@
 
 #include "terrain/terrain.h"
 
-typedef enum { REGION_OF_CELLS, REGION_OF_SAMPLES } holm_region_kind;
+/* A sample on a border is in several patches. A write needs them all, and a read only one. */
+typedef enum { CELLS, SAMPLES_TO_READ, SAMPLES_TO_WRITE } holm_region_kind;
 
 /* Checks a caller's rectangle and array, and gives the patches that hold it, all loaded. */
 bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_kind kind,

@@ -14,7 +14,7 @@ static holm_rect shared_samples(const holm_patch *patch, holm_rect rect, size_t 
 bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t *out,
                        holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, samples, REGION_OF_SAMPLES, out, &patches, error))
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_READ, out, &patches, error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++) {
         const holm_patch *patch = patch_in(terrain, patches, i);
@@ -28,7 +28,7 @@ bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t 
 bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *out,
                        holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, samples, REGION_OF_SAMPLES, out, &patches, error))
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_READ, out, &patches, error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++) {
         const holm_patch *patch = patch_in(terrain, patches, i);
@@ -49,7 +49,7 @@ bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *ou
 bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
                         holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, samples, REGION_OF_SAMPLES, in, &patches, error))
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_WRITE, in, &patches, error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++) {
         holm_patch *patch = patch_in(terrain, patches, i);

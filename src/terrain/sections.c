@@ -42,10 +42,11 @@ bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
     if (!terrain || !name || (size && !data))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain, the name or the data is NULL");
     if (!holm_is_name(name) || !strncmp(name, RESERVED_PREFIX, strlen(RESERVED_PREFIX)))
-        return FAIL(error, HOLM_ERROR_ARGUMENT,
-                    "a section's name is 1 to %d bytes with no control characters, and does not "
-                    "start with \"%s\"",
-                    HOLM_NAME_SIZE - 1, RESERVED_PREFIX);
+        return FAIL(
+            error, HOLM_ERROR_ARGUMENT,
+            "a section's name is 1 to %d bytes of UTF-8 with no control characters, and does not "
+            "start with \"%s\"",
+            HOLM_NAME_SIZE - 1, RESERVED_PREFIX);
     int index;
     bool exists = find_section(terrain, name, &index);
     holm_section_data section = {.size = size};

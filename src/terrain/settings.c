@@ -60,14 +60,27 @@ holm_settings holm_with_defaults(const holm_settings *given) {
     return settings;
 }
 
-bool holm_is_name(const char *name) {
-    for (int i = 0; i < HOLM_NAME_SIZE; i++) {
-        if (!name[i])
-            return i > 0;
-        if ((unsigned char)name[i] < ' ' || name[i] == 0x7f)
-            break;
+/* The length of the UTF-8 character there, or 0 if it is malformed or a control character. */
+static int character_size(const unsigned char *text, int room) {
+    static const uint32_t lowest[] = {0, ' ', 0xa0, 0x800, 0x10000};
+    int size = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
+    if (!size || size > room || *text > 0xf4)
+        return 0;
+    uint32_t code = size == 1 ? *text : *text & (0x7fu >> size);
+    for (int i = 1; i < size; i++) {
+        if (text[i] >> 6 != 2)
+            return 0;
+        code = code << 6 | (text[i] & 0x3fu);
     }
-    return false;
+    bool is_surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= lowest[size] && code != 0x7f && !is_surrogate && code <= 0x10ffff ? size : 0;
+}
+
+bool holm_is_name(const char *name) {
+    int length = 0;
+    for (int size = 1; size && name[length]; length += size)
+        size = character_size((const unsigned char *)name + length, HOLM_NAME_SIZE - 1 - length);
+    return length > 0 && !name[length];
 }
 
 static bool check_scale(const char *unit_name, double unit, const char *origin_name, double origin,
@@ -88,9 +101,10 @@ static bool check_layers(const holm_settings *settings, holm_error *error) {
                     settings->layer_count, HOLM_MAX_LAYERS);
     for (int i = 0; i < settings->layer_count; i++) {
         if (!holm_is_name(settings->layers[i].name))
-            return FAIL(error, HOLM_ERROR_ARGUMENT,
-                        "layer %d needs a name of 1 to %d bytes with no control characters", i,
-                        HOLM_NAME_SIZE - 1);
+            return FAIL(
+                error, HOLM_ERROR_ARGUMENT,
+                "layer %d needs a name of 1 to %d bytes of UTF-8 with no control characters", i,
+                HOLM_NAME_SIZE - 1);
         if (settings->layers[i].colour > 0xffffff)
             return FAIL(error, HOLM_ERROR_ARGUMENT, "layer %d's colour is not 0xRRGGBB", i);
     }

@@ -9,7 +9,7 @@ holm_settings holm_with_defaults(const holm_settings *given);
 
 bool holm_check_settings(const holm_settings *settings, holm_error *error);
 
-/* A layer's or a section's name: 1 to 31 bytes, and no control characters. */
+/* A layer's or a section's name: 1 to 31 bytes of UTF-8, and no control characters. */
 bool holm_is_name(const char *name);
 
 #endif

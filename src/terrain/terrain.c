@@ -79,9 +79,10 @@ void holm_destroy(holm_terrain *terrain) {
     holm_release(&heap, terrain, sizeof *terrain);
 }
 
-bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, holm_error *error) {
+bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
+                           holm_error *error) {
     int count = (int)area_of(patches);
-    uint64_t needed = 0;
+    uint64_t needed = scratch;
     for (int i = 0; i < count; i++)
         needed += holm_patch_memory(patch_in(terrain, patches, i));
     bool ok = holm_heap_has_room(&terrain->heap, needed, error);

@@ -60,8 +60,10 @@ static inline holm_patch *patch_in(const holm_terrain *terrain, holm_rect patche
 holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
                                holm_error *error);
 
-/* Allocates a rectangle of patches as their summaries say, or refuses before allocating any. */
-bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, holm_error *error);
+/* Allocates a rectangle of patches as their summaries say. Refuses before allocating any, unless
+ * there is room for them all and for `scratch` bytes more. */
+bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
+                           holm_error *error);
 
 /* Every change to a patch lies between these two, which keep the totals, the revisions and the
  * upper pyramid true. The patches of a new terrain start out withdrawn. */

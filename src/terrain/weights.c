@@ -31,7 +31,7 @@ static void spread_weights(const holm_patch *patch, size_t layer_count, holm_rec
 bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                        holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, REGION_OF_CELLS, out, &patches, error))
+    if (!holm_find_region(terrain, cells, CELLS, out, &patches, error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++)
         spread_weights(patch_in(terrain, patches, i), (size_t)terrain->settings.layer_count, cells,
@@ -98,7 +98,7 @@ static bool redraft_weights(holm_terrain *terrain, holm_patch *draft, const void
 bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                         holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, REGION_OF_CELLS, in, &patches, error))
+    if (!holm_find_region(terrain, cells, CELLS, in, &patches, error))
         return false;
     size_t scratch_size =
         area_of(terrain->patches[0].cells) * (size_t)terrain->settings.layer_count;

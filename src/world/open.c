@@ -127,11 +127,12 @@ static bool load_patches(const holm_header *header, const holm_reader *reader,
                                         : (holm_rect){0, 0, grid->x.patches, grid->z.patches}};
     if (!area_of(load.patches))
         return true;
-    if (!holm_allocate_patches(terrain, load.patches, error))
-        return false;
     load.workers = holm_worker_count(&terrain->tasks, (int)area_of(load.patches));
     load.buffer_size = wave_buffer_size(&load);
     size_t decoders_size = (size_t)load.workers * sizeof *load.decoders;
+    if (!holm_allocate_patches(terrain, load.patches,
+                               heap_cost(decoders_size) + heap_cost(load.buffer_size), error))
+        return false;
     load.decoders = holm_allocate_zeroed(&terrain->heap, decoders_size, error);
     load.buffer = load.decoders ? holm_allocate(&terrain->heap, load.buffer_size, error) : NULL;
     bool ok = load.buffer && load_waves(&load, reader, &def->progress, error);
