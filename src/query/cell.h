@@ -75,8 +75,9 @@ HOT_INLINE void prefetch_cell(const uint16_t *corners) {
     prefetch(corners + STRIP_PITCH + 1);
 }
 
-HOT_INLINE bool spot_is_hole(const spot *at) {
-    return is_hole(at->patch, within_patch(at->column), within_patch(at->row));
+HOT_INLINE bool spot_is_hole(const holm_terrain *terrain, const spot *at) {
+    return terrain->totals.with_holes &&
+           is_hole(at->patch, within_patch(at->column), within_patch(at->row));
 }
 
 HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at) {

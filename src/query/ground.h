@@ -8,6 +8,8 @@
 OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
     const holm_grid *grid = &terrain->grid;
     double x = at->column + at->x, z = at->row + at->z, slack = grid->cell_slack;
+    if (max_double(fabs(at->x - 0.5), fabs(at->z - 0.5)) < 0.5 - 2 * slack)
+        return HOLM_MISS;
     holm_answer answer = HOLM_MISS;
     for (int side = 0; side < 4; side++) {
         int column = axis_nearest_cell(&grid->x, side & 1 ? x - slack : x + slack);
@@ -15,7 +17,7 @@ OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
         spot beside = spot_in(terrain, column, row, x, z);
         if (!beside.patch->samples)
             return HOLM_NOT_LOADED;
-        if (answer == HOLM_MISS && !spot_is_hole(&beside)) {
+        if (answer == HOLM_MISS && !spot_is_hole(terrain, &beside)) {
             *at = beside;
             answer = HOLM_HIT;
         }
@@ -38,7 +40,7 @@ HOT_INLINE holm_answer locate(const holm_terrain *terrain, double x, double z, s
 }
 
 HOT_INLINE holm_answer find_ground(const holm_terrain *terrain, holm_answer located, spot *at) {
-    if (located != HOLM_HIT || !spot_is_hole(at))
+    if (located != HOLM_HIT || !spot_is_hole(terrain, at))
         return located;
     spot moved = *at; /* a copy, so that `at` can stay in registers */
     holm_answer answer = move_to_rim(terrain, &moved);

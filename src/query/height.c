@@ -1,4 +1,5 @@
 /* Kernel: heights. */
+#include "base/vector.h"
 #include "query/ground.h"
 #include "query/kernels.h"
 
@@ -14,15 +15,15 @@ OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, d
 }
 
 /* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
- * every instruction kept out of the usual case counts. That case is a patch with no holes, short of
- * the far edges. */
+ * every instruction kept out of the usual case counts. That case is a solid cell, short of the far
+ * edges. */
 holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
     const holm_grid *grid = &terrain->grid;
     double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
     if (!grid_surely_contains(grid, grid_x, grid_z))
         return height_anywhere(terrain, x, z, y);
     spot at = spot_in(terrain, (int)grid_x, (int)grid_z, grid_x, grid_z);
-    if (!at.patch->samples || at.patch->holes)
+    if (!at.patch->samples || spot_is_hole(terrain, &at))
         return height_anywhere(terrain, x, z, y);
     *y = steps_to_height(grid, spot_height(terrain, &at));
     return HOLM_HIT;
@@ -31,13 +32,13 @@ holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z,
 /* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector
  * code. Each chunk is located well before it is finished, which gives its samples time to arrive.
  */
-enum { CHUNK = 16, CHUNKS_AHEAD = 8 };
+enum { CHUNK = LANES, CHUNKS_AHEAD = 16 };
 
 typedef struct {
     double x[CHUNK], z[CHUNK]; /* across the cell */
     int32_t column[CHUNK], row[CHUNK];
     const uint16_t *corners[CHUNK];
-    bool all_usual;
+    unsigned unusual; /* a bit for each point that is left to height_anywhere */
 } chunk;
 
 /* A point that may be off the terrain is moved onto it, so that the rest need not ask. */
@@ -48,42 +49,47 @@ HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *r
         x[i] = points[i].x;
         z[i] = points[i].z;
     }
-    int64_t unusual = 0;
+    int32_t moved[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
         double grid_x = axis_to_grid(&grid->x, x[i]), grid_z = axis_to_grid(&grid->z, z[i]);
         double kept_x = clamp_double(grid_x, 0, grid->x.short_of_edge);
         double kept_z = clamp_double(grid_z, 0, grid->z.short_of_edge);
-        unusual |= (kept_x != grid_x ? -1 : 0) | (kept_z != grid_z ? -1 : 0);
+        moved[i] = (kept_x != grid_x ? -1 : 0) | (kept_z != grid_z ? -1 : 0);
         out->column[i] = (int32_t)kept_x;
         out->row[i] = (int32_t)kept_z;
         out->x[i] = kept_x - out->column[i];
         out->z[i] = kept_z - out->row[i];
     }
-    out->all_usual = !unusual;
+    out->unusual = vi_mask_bits(vi_load(moved));
 }
 
-HOT_INLINE void fetch_chunk(const holm_terrain *restrict terrain, chunk *restrict out) {
+HOT_INLINE void fetch_chunk(const holm_terrain *restrict terrain, chunk *restrict out,
+                            bool has_gaps) {
     static const uint16_t nothing[STRIP_PITCH + 2] = {0};
+    unsigned doubtful = 0;
+    UNROLL
     for (int i = 0; i < CHUNK; i++) {
         spot at = spot_in(terrain, out->column[i], out->row[i], 0, 0);
-        if (at.patch->samples && !spot_is_hole(&at)) {
-            out->corners[i] = spot_corners(&at);
-            prefetch_cell(out->corners[i]);
-        } else {
-            out->corners[i] = nothing;
-            out->all_usual = false;
-        }
+        bool loaded = !has_gaps || at.patch->samples;
+        out->corners[i] = loaded ? spot_corners(&at) : nothing;
+        prefetch_cell(out->corners[i]);
+        if (has_gaps)
+            doubtful |= (unsigned)(!loaded || is_near_holes(at.patch, at.column, at.row)) << i;
+    }
+    for (; doubtful; doubtful &= doubtful - 1) {
+        int i = lowest_bit(doubtful);
+        spot at = spot_in(terrain, out->column[i], out->row[i], 0, 0);
+        out->unusual |= (unsigned)(!at.patch->samples || spot_is_hole(terrain, &at)) << i;
     }
 }
 
-HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *restrict in,
-                             holm_point *restrict points) {
+HOT_INLINE void interpolate_chunk(const holm_terrain *restrict terrain, const chunk *restrict in,
+                                  double *restrict heights) {
     uint32_t near[CHUNK], far[CHUNK]; /* two samples each */
     for (int i = 0; i < CHUNK; i++) {
         memcpy(&near[i], in->corners[i], sizeof *near);
         memcpy(&far[i], in->corners[i] + STRIP_PITCH, sizeof *far);
     }
-    double heights[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
         int main_diagonal =
             has_main_diagonal(terrain->settings.diagonal, in->column[i], in->row[i]);
@@ -92,8 +98,29 @@ HOT_INLINE void finish_chunk(const holm_terrain *restrict terrain, const chunk *
                       (int)(far[i] >> 16), main_diagonal);
         heights[i] = steps_to_height(&terrain->grid, cell_height(&cell, in->x[i], in->z[i]));
     }
+}
+
+HOT_INLINE void finish_chunk(const holm_terrain *terrain, const chunk *in, holm_point *points,
+                             holm_answer *answers) {
+    double heights[CHUNK];
+    interpolate_chunk(terrain, in, heights);
+    for (int i = 0; i < CHUNK; i++)
+        answers[i] = HOLM_HIT;
+    for (unsigned left = in->unusual; left; left &= left - 1) {
+        int i = lowest_bit(left);
+        heights[i] = points[i].y;
+        answers[i] = height_anywhere(terrain, points[i].x, points[i].z, &heights[i]);
+    }
     for (int i = 0; i < CHUNK; i++)
         points[i].y = heights[i];
+}
+
+HOT_INLINE void start_chunk(const holm_terrain *terrain, const holm_point *points, chunk *out) {
+    locate_chunk(&terrain->grid, points, out);
+    if (terrain->totals.with_holes || terrain->totals.not_loaded)
+        fetch_chunk(terrain, out, true);
+    else
+        fetch_chunk(terrain, out, false);
 }
 
 /* The processor's own prefetcher loses this stream among the scattered samples. */
@@ -102,37 +129,22 @@ HOT_INLINE void prefetch_points(const holm_point *points) {
         prefetch((const char *)points + done);
 }
 
-static void answer_singly(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
-                          size_t first, size_t end) {
-    for (size_t i = first; i < end; i++) {
-        holm_answer answer = KERNEL(holm_height)(terrain, points[i].x, points[i].z, &points[i].y);
-        if (answers)
-            answers[i] = answer;
-    }
-}
-
 void KERNEL(holm_heights)(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
                           size_t count) {
     chunk ring[CHUNKS_AHEAD];
+    holm_answer unwanted[CHUNK];
     size_t chunks = count / CHUNK;
     for (size_t ahead = 0; chunks && ahead < chunks + CHUNKS_AHEAD; ahead++) {
         chunk *slot = &ring[ahead % CHUNKS_AHEAD];
-        if (ahead >= CHUNKS_AHEAD) {
-            size_t first = (ahead - CHUNKS_AHEAD) * CHUNK;
-            if (slot->all_usual) {
-                finish_chunk(terrain, slot, points + first);
-                for (size_t i = first; answers && i < first + CHUNK; i++)
-                    answers[i] = HOLM_HIT;
-            } else {
-                answer_singly(terrain, points, answers, first, first + CHUNK);
-            }
-        }
-        if (ahead < chunks) {
-            if (ahead + CHUNKS_AHEAD < chunks)
-                prefetch_points(points + (ahead + CHUNKS_AHEAD) * CHUNK);
-            locate_chunk(&terrain->grid, points + ahead * CHUNK, slot);
-            fetch_chunk(terrain, slot);
-        }
+        size_t behind = (ahead - CHUNKS_AHEAD) * CHUNK;
+        if (ahead >= CHUNKS_AHEAD)
+            finish_chunk(terrain, slot, points + behind, answers ? answers + behind : unwanted);
+        if (ahead + CHUNKS_AHEAD < chunks)
+            prefetch_points(points + (ahead + CHUNKS_AHEAD) * CHUNK);
+        if (ahead < chunks)
+            start_chunk(terrain, points + ahead * CHUNK, slot);
     }
-    answer_singly(terrain, points, answers, chunks * CHUNK, count);
+    for (size_t i = chunks * CHUNK; i < count; i++)
+        *(answers ? &answers[i] : unwanted) =
+            KERNEL(holm_height)(terrain, points[i].x, points[i].z, &points[i].y);
 }

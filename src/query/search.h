@@ -59,7 +59,7 @@ HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *sear
     if (cell.column >= terrain->grid.x.cells || cell.row >= terrain->grid.z.cells)
         return false;
     spot at = node_spot(terrain, cell);
-    return !spot_is_hole(&at) && cross_cell(terrain, &search->ray, &at, way);
+    return !spot_is_hole(terrain, &at) && cross_cell(terrain, &search->ray, &at, way);
 }
 
 /* Takes a cell that the ray touches, and says whether the search is over. Cells come in order along

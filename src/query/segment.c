@@ -65,7 +65,7 @@ static bool look_back(const holm_terrain *terrain, const segment *ray, const mee
     *y = before.y;
     *at = spot_in(terrain, axis_nearest_cell(&grid->x, before.x),
                   axis_nearest_cell(&grid->z, before.z), before.x, before.z);
-    if (at->patch->samples && !spot_is_hole(at))
+    if (at->patch->samples && !spot_is_hole(terrain, at))
         return true;
     *at = spot_in(terrain, met->at.column, met->at.row, before.x, before.z);
     return false;

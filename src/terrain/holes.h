@@ -4,15 +4,16 @@
 
 #include "terrain/patch.h"
 
+HOT_INLINE bool is_near_holes(const holm_patch *patch, int column, int row) {
+    return patch->summary.hole_squares >> child_over(PATCH_LEVELS, column, row) & 1;
+}
+
 HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
-    unsigned squares = patch->summary.hole_squares;
-    if (!squares)
+    if (!is_near_holes(patch, column, row))
         return false;
-    int square = child_over(PATCH_LEVELS, column, row);
-    if (!(squares >> square & 1))
-        return false;
-    const uint64_t *rows =
-        patch->holes + (ptrdiff_t)count_bits(squares & ((1u << square) - 1)) * HOLE_SQUARE;
+    unsigned before =
+        patch->summary.hole_squares & ((1u << child_over(PATCH_LEVELS, column, row)) - 1);
+    const uint64_t *rows = patch->holes + (ptrdiff_t)count_bits(before) * HOLE_SQUARE;
     return rows[row % HOLE_SQUARE] >> column % HOLE_SQUARE & 1;
 }
 
