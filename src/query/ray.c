@@ -157,6 +157,12 @@ holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *r
     return write_hit(terrain, &walk.search, hit);
 }
 
+OUT_OF_LINE holm_answer walk_line_of_sight(const holm_terrain *terrain, const holm_ray *ray) {
+    walker walk;
+    walk_from(&walk, start_walk(&walk, terrain, ray, ray_to_grid(&terrain->grid, ray), WANT_ANY));
+    return walk.search.answer;
+}
+
 holm_answer KERNEL(holm_ray_blocked)(const holm_terrain *terrain, const holm_ray *ray) {
     holm_ray line = ray_to_grid(&terrain->grid, ray);
     holm_point point;
@@ -168,7 +174,5 @@ holm_answer KERNEL(holm_ray_blocked)(const holm_terrain *terrain, const holm_ray
                 return HOLM_HIT;
         }
     }
-    walker walk;
-    walk_from(&walk, start_walk(&walk, terrain, ray, line, WANT_ANY));
-    return walk.search.answer;
+    return walk_line_of_sight(terrain, ray);
 }
