@@ -10,7 +10,7 @@ enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, HASH_COUNT };
 
 static const char *const NAMES[HASH_COUNT] = {"content", "files", "surfaces", "rays", "island"};
 static const uint64_t GOLDEN[HASH_COUNT] = {0x6dac47e622f85efdu, 0xa00850043c85bf74u,
-                                            0x8c74b2c260a73899u, 0x44da5ef07fc95885u,
+                                            0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
                                             0xf5e9732eed1f4183u};
 
 /* FNV-1a */

@@ -7,8 +7,7 @@
 #include "query/search.h"
 #include "query/sight.h"
 
-/* A line of sight that gets this far is probably clear, so it will have to open them all. */
-enum { GROUP_FOR_NEAREST = 4, GROUP_FOR_ANY = 16 };
+enum { GROUP = 8 };
 
 typedef struct {
     const holm_terrain *terrain;
@@ -74,22 +73,25 @@ HOT_INLINE unsigned open_node(walker *walk, node at) {
 
 static bool visit_leaves(walker *walk, const opened_node *parents);
 static bool visit_leaf_blocks(walker *walk, const opened_node *parents);
-static bool visit_blocks(walker *walk, int parent_level, const opened_node *parents);
+static bool visit_middle_blocks(walker *walk, const opened_node *parents);
+static bool visit_upper_blocks(walker *walk, int parent_level, const opened_node *parents);
 
-/* The two lowest levels get most of the steps, so each has its own copy of the loop. */
+/* The levels inside a patch get most of the steps, so each has its own copy of the loop. */
 HOT_INLINE bool visit_children(walker *walk, int parent_level, const opened_node *parents) {
     if (parent_level == CELL_LEVEL)
         return visit_cells(walk, parents);
     if (parent_level == LEAF_LEVEL)
         return visit_leaves(walk, parents);
-    return parent_level == LEAF_LEVEL + 1 ? visit_leaf_blocks(walk, parents)
-                                          : visit_blocks(walk, parent_level, parents);
+    if (parent_level == LEAF_LEVEL + 1)
+        return visit_leaf_blocks(walk, parents);
+    return parent_level == PATCH_LEVELS ? visit_middle_blocks(walk, parents)
+                                        : visit_upper_blocks(walk, parent_level, parents);
 }
 
 HOT_INLINE bool open_in_groups(walker *walk, int parent_level, const opened_node *parents) {
     child_cursor cursor = {parents, parents->children};
     do {
-        opened_node opened[GROUP_FOR_ANY + 1], *end = opened;
+        opened_node opened[GROUP + 1], *end = opened;
         int room = walk->group;
         do {
             node at = next_child(walk, parent_level, &cursor);
@@ -113,18 +115,21 @@ static bool visit_leaf_blocks(walker *walk, const opened_node *parents) {
     return open_in_groups(walk, LEAF_LEVEL + 1, parents);
 }
 
-static bool visit_blocks(walker *walk, int parent_level, const opened_node *parents) {
-    return open_in_groups(walk, max_int(parent_level, LEAF_LEVEL + 2), parents);
+static bool visit_middle_blocks(walker *walk, const opened_node *parents) {
+    return open_in_groups(walk, PATCH_LEVELS, parents);
+}
+
+/* The max changes nothing, but lets the compiler drop the lower levels' code. */
+static bool visit_upper_blocks(walker *walk, int parent_level, const opened_node *parents) {
+    return open_in_groups(walk, max_int(parent_level, REGION_LEVEL), parents);
 }
 
 HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray,
-                           holm_ray line, ray_goal goal) {
+                           ray_goal goal) {
     walk->terrain = terrain;
     walk->goal = goal;
-    walk->group = terrain->totals.not_loaded ? 1
-                  : goal == WANT_ANY         ? GROUP_FOR_ANY
-                                             : GROUP_FOR_NEAREST;
-    return start_search(terrain, ray, line, &walk->search);
+    walk->group = terrain->totals.not_loaded ? 1 : GROUP;
+    return start_search(terrain, ray, &walk->search);
 }
 
 HOT_INLINE void walk_from(walker *walk, node first) {
@@ -150,16 +155,21 @@ HOT_INLINE void prefetch_around(const holm_terrain *terrain, holm_point end) {
 
 holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
     walker walk;
-    node first = start_walk(&walk, terrain, ray, ray_to_grid(&terrain->grid, ray), WANT_NEAREST);
+    node first = start_walk(&walk, terrain, ray, WANT_NEAREST);
     if (first.level > LEAF_LEVEL)
         prefetch_around(terrain, walk.search.ray.from);
     walk_from(&walk, first);
-    return write_hit(terrain, &walk.search, hit);
+    return write_hit(terrain, ray, &walk.search, hit);
 }
 
 OUT_OF_LINE holm_answer walk_line_of_sight(const holm_terrain *terrain, const holm_ray *ray) {
     walker walk;
-    walk_from(&walk, start_walk(&walk, terrain, ray, ray_to_grid(&terrain->grid, ray), WANT_ANY));
+    node first = start_walk(&walk, terrain, ray, WANT_ANY);
+    if (first.level >= REGION_LEVEL) {
+        prefetch_around(terrain, walk.search.ray.from);
+        prefetch_around(terrain, segment_point(&walk.search.ray, 1));
+    }
+    walk_from(&walk, first);
     return walk.search.answer;
 }
 

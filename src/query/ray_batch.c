@@ -104,9 +104,8 @@ HOT_INLINE void start_rays(batch *all, ray_goal goal) {
     FOR_EACH(ray, all->idle) {
         if (!take_ray(all, goal, &ray->index))
             break;
-        const holm_ray *world = &all->rays[ray->index];
         ray->pending = ray->pending_regions = 0;
-        ray->at = start_search(terrain, world, ray_to_grid(&terrain->grid, world), &ray->search);
+        ray->at = start_search(terrain, &all->rays[ray->index], &ray->search);
         add_if(&all->walking, ray, true);
     }
 }
@@ -213,7 +212,7 @@ HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
         add_if(&met, ray, ray->search.answer == HOLM_HIT);
     }
     FOR_EACH(ray, met)
-    write_hit(all->terrain, &ray->search, &hits[ray->index]);
+    write_hit(all->terrain, &all->rays[ray->index], &ray->search, &hits[ray->index]);
 }
 
 HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,

@@ -11,7 +11,6 @@ typedef struct {
     holm_answer answer; /* so far */
     segment ray;
     meeting earliest;
-    ray_part part;
 } ray_search;
 
 /* The smallest node that holds all the cells that the ray could meet. */
@@ -38,10 +37,9 @@ HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
     return (node){level, column & corner, row & corner};
 }
 
-HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, holm_ray line,
-                             ray_search *search) {
+HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, ray_search *search) {
     search->answer = HOLM_MISS;
-    make_segment(&terrain->grid, ray, line, &search->part, &search->ray);
+    make_segment(&terrain->grid, ray, &search->ray);
     make_box_ray(&terrain->grid, &search->ray, &search->box);
     return first_node(terrain, &search->ray);
 }
@@ -79,10 +77,10 @@ HOT_INLINE bool take_meeting(const holm_terrain *terrain, ray_goal goal, ray_sea
     return !met.ambiguous;
 }
 
-HOT_INLINE holm_answer write_hit(const holm_terrain *terrain, const ray_search *search,
-                                 holm_hit *hit) {
+HOT_INLINE holm_answer write_hit(const holm_terrain *terrain, const holm_ray *ray,
+                                 const ray_search *search, holm_hit *hit) {
     if (search->answer == HOLM_HIT)
-        describe_hit(terrain, &search->part, &search->ray, &search->earliest, hit);
+        describe_hit(terrain, ray, &search->ray, &search->earliest, hit);
     else
         *hit = (holm_hit){.answer = search->answer, .fraction = 1};
     return search->answer;

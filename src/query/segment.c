@@ -27,8 +27,8 @@ static holm_point point_where(triple from, triple to, int axis, double value) {
 }
 
 /* The cut depends on the terrain's settings alone, not on its heights or on what is loaded. */
-bool holm_shorten_ray(const holm_grid *grid, ray_part *part) {
-    triple from = to_triple(part->ray.from), to = to_triple(part->ray.to);
+static bool cut_ray(const holm_grid *grid, const holm_ray *ray, ray_part *part) {
+    triple from = to_triple(ray->from), to = to_triple(ray->to);
     triple units = {{grid->x.spacing, grid->height_step, grid->z.spacing}};
     triple lows = {{grid->x.origin, steps_to_height(grid, 0), grid->z.origin}};
     triple highs = {{grid->x.edge, steps_to_height(grid, UINT16_MAX), grid->z.edge}};
@@ -53,7 +53,15 @@ bool holm_shorten_ray(const holm_grid *grid, ray_part *part) {
         (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
     part->first_fraction = fabs(half_difference(first, from.at[longest]) / run);
     part->fraction_span = half_difference(last, first) / run;
-    return true;
+    return is_near_terrain(ray_to_grid(grid, &part->ray));
+}
+
+ray_part holm_shorten_ray(const holm_grid *grid, const holm_ray *ray) {
+    ray_part part;
+    if (cut_ray(grid, ray, &part))
+        return part;
+    holm_point nowhere = {grid->x.origin, steps_to_height(grid, -NEAR_TERRAIN / 4), grid->z.origin};
+    return (ray_part){{nowhere, nowhere}, 0, 1};
 }
 
 /* Where the ray was a little before a meeting. False, with the spot in the cell met, if there is no

@@ -11,47 +11,41 @@
 typedef struct {
     holm_point from, move;
     holm_point per; /* 1 / move, and huge instead of infinite */
+    bool shortened;
 } segment;
 
-/* The part of a ray that is near the terrain, and where that is along the whole. */
+/* Grid coordinates up to this size keep the rounding errors within the grid's slack. */
+#define NEAR_TERRAIN 0x1p20
+
+/* The part of a ray that is near the terrain, and where that is along the whole. If there is no
+ * such part, or the ray is not finite, it is a stand-in that meets nothing. */
 typedef struct {
     holm_ray ray;
     double first_fraction, fraction_span;
 } ray_part;
 
-/* Grid coordinates up to this size keep the rounding errors within the grid's slack. */
-#define NEAR_TERRAIN 0x1p20
-
-/* Cuts a ray with a distant end down to the part near the terrain. False if there is none, or the
- * ray is not finite. */
-bool holm_shorten_ray(const holm_grid *grid, ray_part *part);
+ray_part holm_shorten_ray(const holm_grid *grid, const holm_ray *ray);
 
 HOT_INLINE double finite_inverse(double value) {
     return 1 / (value + copysign(0x1p-70, value));
 }
 
-/* False for NaN. */
-HOT_INLINE bool is_near_terrain(holm_point from, holm_point to) {
-    return (fabs(from.x) + fabs(to.x)) + (fabs(from.y) + fabs(to.y)) +
-               (fabs(from.z) + fabs(to.z)) <=
-           NEAR_TERRAIN;
+/* False for NaN. Heights may go further, as no slope multiplies their errors. */
+HOT_INLINE bool is_near_terrain(holm_ray line) {
+    double across = (fabs(line.from.x) + fabs(line.to.x)) + (fabs(line.from.z) + fabs(line.to.z));
+    return across + (fabs(line.from.y) + fabs(line.to.y)) / 64 <= NEAR_TERRAIN;
 }
 
-/* `line` is the same ray in grid coordinates. */
-HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, holm_ray line,
-                             ray_part *part, segment *ray) {
-    *part = (ray_part){*world, 0, 1};
-    holm_point from = line.from, to = line.to;
-    if (!is_near_terrain(from, to)) {
-        bool shortened = holm_shorten_ray(grid, part);
-        from = point_to_grid(grid, part->ray.from);
-        to = point_to_grid(grid, part->ray.to);
-        if (!shortened || !is_near_terrain(from, to))
-            from = to = (holm_point){-2, -NEAR_TERRAIN, -2}; /* a stand-in that meets nothing */
+HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, segment *ray) {
+    holm_ray line = ray_to_grid(grid, world);
+    bool is_far = !is_near_terrain(line);
+    if (is_far) {
+        ray_part part = holm_shorten_ray(grid, world);
+        line = ray_to_grid(grid, &part.ray);
     }
-    holm_point move = {to.x - from.x, to.y - from.y, to.z - from.z};
-    *ray = (segment){
-        from, move, {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)}};
+    holm_point move = {line.to.x - line.from.x, line.to.y - line.from.y, line.to.z - line.from.z};
+    holm_point per = {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)};
+    *ray = (segment){line.from, move, per, is_far};
 }
 
 HOT_INLINE holm_point segment_point(const segment *ray, double t) {
@@ -146,22 +140,23 @@ HOT_INLINE bool is_earlier(const meeting *a, const meeting *b) {
 void holm_settle_hit(const holm_terrain *terrain, const segment *ray, const meeting *met,
                      holm_hit *hit);
 
-HOT_INLINE void describe_hit(const holm_terrain *terrain, const ray_part *part, const segment *ray,
+HOT_INLINE void describe_hit(const holm_terrain *terrain, const holm_ray *world, const segment *ray,
                              const meeting *met, holm_hit *hit) {
     const spot *at = &met->at;
-    const holm_point from = part->ray.from, to = part->ray.to;
+    ray_part part =
+        ray->shortened ? holm_shorten_ray(&terrain->grid, world) : (ray_part){*world, 0, 1};
+    const holm_point from = part.ray.from, to = part.ray.to;
     cell_surface cell = spot_surface(terrain, at);
     double onward = met->t_in_triangle - met->t;
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x + onward * ray->move.x,
                                   at->z + onward * ray->move.z);
-    *hit =
-        (holm_hit){.answer = HOLM_HIT,
-                   .underside = met->from_below,
-                   .fraction = min_double(part->first_fraction + met->t * part->fraction_span, 1),
-                   .point = {from.x + met->t * (to.x - from.x),
-                             steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
-                             from.z + met->t * (to.z - from.z)},
-                   .normal = normal_of(rise)};
+    *hit = (holm_hit){.answer = HOLM_HIT,
+                      .underside = met->from_below,
+                      .fraction = min_double(part.first_fraction + met->t * part.fraction_span, 1),
+                      .point = {from.x + met->t * (to.x - from.x),
+                                steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
+                                from.z + met->t * (to.z - from.z)},
+                      .normal = normal_of(rise)};
     if (met->ambiguous)
         holm_settle_hit(terrain, ray, met, hit);
 }

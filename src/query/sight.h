@@ -36,10 +36,11 @@ HOT_INLINE vf along(vf times, double from, double to) {
 }
 
 /* Of eight evenly spaced points, finds the one that the overview puts deepest underground. False if
- * it puts none there. This is only a guess, so float will do. */
+ * it puts none even roughly there. This is only a guess, so float will do. */
 HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm_point *deep) {
-    const float spacing = 1.0f / (LANES + 1);
-    vf times = vf_scale_add(vf_from_int(vi_lane_numbers()), spacing, spacing);
+    enum { ROUGHLY = 1024 }; /* within this share of the relief */
+    const float spacing = 1.0f / LANES;
+    vf times = vf_scale_add(vf_from_int(vi_lane_numbers()), spacing, spacing / 2);
     vi columns = vi_shift_right(vf_truncate(along(times, line.from.x, line.to.x)), OVERVIEW_SHIFT);
     vi rows = vi_shift_right(vf_truncate(along(times, line.from.z, line.to.z)), OVERVIEW_SHIFT);
     vi ground = vi_gather_u16(terrain->overview,
@@ -47,11 +48,11 @@ HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm
     vi above = vi_sub(vf_truncate(along(times, line.from.y, line.to.y)), ground);
     /* The lane rides along in the low bits. */
     int deepest = vi_least(vi_add(vi_shift_left(above, highest_bit(LANES)), vi_lane_numbers()));
-    double t = ((deepest & (LANES - 1)) + 1) * (double)spacing;
+    double t = ((deepest & (LANES - 1)) + 0.5) * spacing;
     *deep = (holm_point){line.from.x + t * (line.to.x - line.from.x),
                          line.from.y + t * (line.to.y - line.from.y),
                          line.from.z + t * (line.to.z - line.from.z)};
-    return deepest < 0;
+    return deepest < (terrain->span.high - terrain->span.low) / ROUGHLY * LANES;
 }
 
 /* Whether the patches between two points have no holes. If there are many, a walk is quicker. */
