@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
 #include <functional>
 #include <memory>
 #include <string>
@@ -72,6 +73,13 @@ std::vector<Codec> peer_codecs(); // libpng first, JPEG XL last
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_sizes(const std::vector<std::string> &paths);
+
+// The line under the head of a Markdown table.
+inline void print_rule(size_t columns) {
+    while (columns--)
+        std::printf("| --- ");
+    std::printf("|\n");
+}
 
 // Seconds. Timings move from run to run, so contenders take turns and each keeps its best.
 struct BestTime {

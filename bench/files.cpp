@@ -149,6 +149,7 @@ void bench_files(const Scene &scene, const holm_host &host, bool with_peers) {
     std::printf("\n## Files: %s\n\n| %-12s | bits a sample | encode ms | decode ms | Holm's size | "
                 "Holm encodes | Holm decodes |\n",
                 scene.name.c_str(), "");
+    print_rule(7);
     auto print = [&](const std::string &name, const Result &result) {
         std::printf("| %-12s | %13.3f | %9.2f | %9.2f | %10.0f%% | %11.1fx | %11.1fx |\n",
                     name.c_str(), bits_a_sample(result.file, scene), result.encode.seconds * 1e3,
@@ -171,12 +172,14 @@ void bench_sizes(const std::vector<std::string> &paths) {
     std::printf("\n## Bits a sample on real files\n\n| %-40s | %12s |", "", "Holm");
     for (const Codec &codec : codecs)
         std::printf(" %12s |", codec.name.c_str());
+    std::printf("\n");
+    print_rule(2 + codecs.size());
     for (const std::string &path : paths) {
         Scene scene = imported_scene(path, {});
-        std::printf("\n| %-40s | %12.3f |", scene.name.c_str(),
+        std::printf("| %-40s | %12.3f |", scene.name.c_str(),
                     bits_a_sample(save_holm(scene), scene));
         for (const Codec &codec : codecs)
             std::printf(" %12.3f |", bits_a_sample(codec.encode(to_image(scene)), scene));
+        std::printf("\n");
     }
-    std::printf("\n");
 }

@@ -206,6 +206,7 @@ void bench_queries(const Scene &scene, const holm_host &host, bool with_peers) {
     for (const Entry &entry : entries)
         std::printf(" %12s |", entry.name.c_str());
     std::printf("%s\n", with_peers ? " over best peer  | agree   |" : "");
+    print_rule(1 + entries.size() + (with_peers ? 2 : 0));
 
     // Jolt keeps eight bits of each block's range, so its heights are a little off.
     const double tolerance = (scene.info.height_max - scene.info.height_min) / 500;

@@ -87,36 +87,46 @@ typedef struct {
     vi table_starts, folded;
 } vector_work;
 
+HOT_INLINE void predict_vectors(const wavefront *wave, vector_work *work, int count) {
+    for (int i = 0; i < count; i++) {
+        work[i].predicted = predict(wave, wave->first_row + i * LANES);
+        work[i].table_starts = vi_shift_left(work[i].predicted.context, PROBABILITY_BITS);
+    }
+    vi in_use = lanes_in_use(wave, wave->first_row + (count - 1) * LANES);
+    work[count - 1].table_starts =
+        vi_select(in_use, work[count - 1].table_starts, vi_set(IDLE_TABLE));
+}
+
+HOT_INLINE void decode_vectors(const uint32_t *tables, state_groups *states, const uint16_t **words,
+                               vector_work *work, int count) {
+    for (int i = 0; i < count; i++) {
+        vi state = states->at[0];
+        work[i].folded = decode_residuals(tables, work[i].table_starts, &state, words);
+        UNROLL
+        for (int k = 1; k < STATES / LANES; k++)
+            states->at[k - 1] = states->at[k];
+        states->at[STATES / LANES - 1] = state;
+    }
+}
+
+HOT_INLINE void finish_vectors(const wavefront *wave, const vector_work *work, int count) {
+    for (int i = 0; i < count; i++) {
+        vi fine = work[i].predicted.fine, folded = work[i].folded;
+        vi sign = vi_shift_right_signed(vi_shift_left(folded, 31), 31);
+        vi residual = negate_where(flips_of(fine), vi_xor(vi_shift_right(folded, 1), sign));
+        record(wave, wave->first_row + i * LANES, &work[i].predicted,
+               wrap_to_16_bits(vi_add(nearest_whole(fine), residual)));
+    }
+}
+
 /* Three short loops run much faster than one long one, as the processor overlaps more turns. */
 HOT_INLINE void decode_diagonal(const wavefront *wave, const uint32_t *tables, state_groups *states,
                                 const uint16_t **words) {
     vector_work work[MOST_VECTORS];
-    int count = 0, row = wave->first_row;
-    do {
-        work[count].predicted = predict(wave, row);
-        work[count].table_starts = vi_shift_left(work[count].predicted.context, PROBABILITY_BITS);
-        count++;
-    } while ((row += LANES) < wave->end_row);
-    vector_work *last = &work[count - 1];
-    vi in_use = lanes_in_use(wave, row - LANES);
-    last->table_starts = vi_select(in_use, last->table_starts, vi_set(IDLE_TABLE));
-
-    for (vector_work *each = work; each <= last; each++) {
-        vi state = states->at[0];
-        each->folded = decode_residuals(tables, each->table_starts, &state, words);
-        UNROLL
-        for (int i = 1; i < STATES / LANES; i++)
-            states->at[i - 1] = states->at[i];
-        states->at[STATES / LANES - 1] = state;
-    }
-
-    row = wave->first_row;
-    for (const vector_work *each = work; each <= last; each++, row += LANES) {
-        vi fine = each->predicted.fine,
-           sign = vi_shift_right_signed(vi_shift_left(each->folded, 31), 31);
-        vi residual = negate_where(flips_of(fine), vi_xor(vi_shift_right(each->folded, 1), sign));
-        record(wave, row, &each->predicted, wrap_to_16_bits(vi_add(nearest_whole(fine), residual)));
-    }
+    int count = divide_up(wave->end_row - wave->first_row, LANES);
+    predict_vectors(wave, work, count);
+    decode_vectors(tables, states, words, work, count);
+    finish_vectors(wave, work, count);
     end_diagonal(wave);
 }
 
