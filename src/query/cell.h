@@ -80,12 +80,15 @@ HOT_INLINE bool spot_is_hole(const holm_terrain *terrain, const spot *at) {
            is_hole(at->patch, within_patch(at->column), within_patch(at->row));
 }
 
+HOT_INLINE cell_surface load_cell(const uint16_t *corners, int main_diagonal) {
+    return make_cell(corners[0], corners[1], corners[STRIP_PITCH], corners[STRIP_PITCH + 1],
+                     main_diagonal);
+}
+
 HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at) {
-    const uint16_t *near = spot_corners(at), *far = near + STRIP_PITCH;
     holm_diagonal diagonal = terrain->settings.diagonal;
-    return make_cell(near[0], near[1], far[0], far[1],
-                     diagonal == HOLM_DIAGONAL_MAIN ||
-                         has_main_diagonal(diagonal, at->column, at->row));
+    return load_cell(spot_corners(at), diagonal == HOLM_DIAGONAL_MAIN ||
+                                           has_main_diagonal(diagonal, at->column, at->row));
 }
 
 /* In steps. The patch is loaded. */

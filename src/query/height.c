@@ -14,19 +14,34 @@ OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, d
     return answer;
 }
 
-/* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
- * every instruction kept out of the usual case counts. That case is a solid cell, short of the far
- * edges. */
-holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
+/* Takes a solid cell short of the far edges, and leaves the rest to height_anywhere. */
+HOT_INLINE holm_answer usual_height(const holm_terrain *terrain, double x, double z, double *y,
+                                    bool is_plain) {
     const holm_grid *grid = &terrain->grid;
-    double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
-    if (!grid_surely_contains(grid, grid_x, grid_z))
+    double grid_x = axis_to_grid(&grid->x, x);
+    if (!axis_surely_contains(&grid->x, grid_x))
+        return height_anywhere(terrain, x, z, y);
+    double grid_z = axis_to_grid(&grid->z, z);
+    if (!axis_surely_contains(&grid->z, grid_z))
         return height_anywhere(terrain, x, z, y);
     spot at = spot_in(terrain, (int)grid_x, (int)grid_z, grid_x, grid_z);
-    if (!at.patch->samples || spot_is_hole(terrain, &at))
+    if (!is_plain && (!at.patch->samples || spot_is_hole(terrain, &at)))
         return height_anywhere(terrain, x, z, y);
-    *y = steps_to_height(grid, spot_height(terrain, &at));
+    cell_surface cell = is_plain ? load_cell(spot_corners(&at), true) : spot_surface(terrain, &at);
+    *y = steps_to_height(grid, cell_height(&cell, at.x, at.z));
     return HOLM_HIT;
+}
+
+OUT_OF_LINE holm_answer height_on_any_terrain(const holm_terrain *terrain, double x, double z,
+                                              double *y) {
+    return usual_height(terrain, x, z, y, false);
+}
+
+/* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
+ * on a large terrain the time goes by the count of instructions. */
+holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
+    return terrain->is_plain ? usual_height(terrain, x, z, y, true)
+                             : height_on_any_terrain(terrain, x, z, y);
 }
 
 /* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector

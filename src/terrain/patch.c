@@ -46,7 +46,7 @@ bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error) 
     if (!memory)
         return false;
     patch->samples = (uint16_t *)memory;
-    patch->strip_size = strip_size(patch);
+    patch->strip_gap = (size_t)(strip_size(patch) - STRIP_CELLS);
     holm_lay_out_levels(patch->levels, (holm_block *)(memory + pyramid_offset(patch)), patch->cells,
                         LEAF_LEVEL, PATCH_LEVELS);
     if (holm_patch_holes_size(patch)) {

@@ -28,8 +28,8 @@ typedef struct holm_patch {
     uint64_t *holes;                        /* see holes.h; NULL if there are none */
     uint8_t *weights; /* for each cell, a byte for each layer in use; NULL if that is one */
     holm_patch_summary summary;
-    holm_rect cells; /* in the terrain's */
-    int strip_size;  /* samples */
+    holm_rect cells;  /* in the terrain's */
+    size_t strip_gap; /* from a cell at the end of one strip to the next cell along, less one */
     holm_level levels[PATCH_LEVELS];
     uint64_t revision; /* the terrain's, when this last changed */
 } holm_patch;
@@ -40,8 +40,8 @@ static inline uint64_t patch_key(const holm_patch *patch) {
 
 /* Corner (0, 0) of a cell. The others are at +1, +STRIP_PITCH and +STRIP_PITCH + 1. */
 HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
-    int strip = column >> STRIP_SHIFT, across = column & (STRIP_CELLS - 1);
-    return patch->samples + (unsigned)(strip * patch->strip_size + row * STRIP_PITCH + across);
+    size_t x = (unsigned)column, z = (unsigned)row;
+    return patch->samples + (x + (x >> STRIP_SHIFT) * patch->strip_gap + z * STRIP_PITCH);
 }
 
 /* The sizes of its planes in bytes, going by `cells` and `summary`. 0 for one it does not need. */

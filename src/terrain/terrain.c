@@ -127,6 +127,8 @@ void holm_publish_patch(holm_terrain *terrain, holm_patch *patch) {
     if (patch->samples)
         update_overview(terrain, patch);
     add_to_totals(terrain, patch, 1);
+    terrain->is_plain = !terrain->totals.not_loaded && !terrain->totals.with_holes &&
+                        terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
     patch->revision = ++terrain->revision;
     int column = patch->cells.column, row = patch->cells.row;
     holm_span span = patch->summary.span;

@@ -23,6 +23,7 @@ struct holm_terrain {
     holm_grid grid;
     holm_patch *patches; /* row by row */
     holm_cpu cpu;
+    bool is_plain; /* wholly loaded, with no holes and the main diagonal */
     holm_span span;
     holm_level levels[REGION_LEVELS];
     holm_patch_totals totals;
