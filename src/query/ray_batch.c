@@ -56,29 +56,30 @@ typedef struct {
 HOT_INLINE void probe_lines(batch *all) {
     const holm_terrain *terrain = all->terrain;
     struct {
-        witness start, deep;
         size_t index;
+        holm_point start, deep;
+        witness above, below;
     } cases[PROBED_TOGETHER + 1];
     size_t case_count = 0, doubtful = 0;
     size_t end =
         all->count - all->taken < PROBED_TOGETHER ? all->count : all->taken + PROBED_TOGETHER;
     for (size_t index = all->taken; index < end; index++) {
         holm_ray line = ray_to_grid(&terrain->grid, &all->rays[index]);
-        bool looks_blocked = false;
-        if (is_worth_probing(terrain, line)) {
-            holm_point deep;
-            cases[case_count].start = call_witness(terrain, line.from);
-            looks_blocked = find_deep_point(terrain, line, &deep);
-            cases[case_count].deep = call_witness(terrain, deep);
-        }
+        bool looks_blocked = is_worth_probing(terrain, line) &&
+                             find_deep_point(terrain, line, &cases[case_count].deep);
+        cases[case_count].start = line.from;
         cases[case_count].index = all->doubtful[doubtful] = index;
         case_count += looks_blocked;
         doubtful += !looks_blocked;
     }
     for (size_t i = 0; i < case_count; i++) {
+        cases[i].above = call_witness(terrain, cases[i].start);
+        cases[i].below = call_witness(terrain, cases[i].deep);
+    }
+    for (size_t i = 0; i < case_count; i++) {
         all->answers[cases[i].index] = HOLM_HIT;
         all->doubtful[doubtful] = cases[i].index;
-        doubtful += !prove_blocked(terrain, &cases[i].start, &cases[i].deep);
+        doubtful += !prove_blocked(terrain, &cases[i].above, &cases[i].below);
     }
     all->taken = end;
     all->doubtful_count = doubtful;
