@@ -24,8 +24,8 @@ static ground_scale angular_scale(double centre_y, double radians_per_unit) {
     return (ground_scale){scale.east * radians_per_unit, scale.north * radians_per_unit};
 }
 
-/* Measures a unit of a projected map on the ground, around a point. False if it is off the globe.
- */
+/* Measures a unit of a projected map on the ground, around a point. False if it is off
+ * the globe. */
 static bool measure_projection(const holm_gdal *gdal, OGRSpatialReferenceH system, double x,
                                double y, ground_scale *scale) {
     const double reach = 10; /* units */

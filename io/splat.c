@@ -96,8 +96,8 @@ typedef struct {
     double share; /* of the second */
 } pixel_pair;
 
-/* An image with a pixel for each sample sits on the samples. Any other is stretched over the cells.
- */
+/* An image with a pixel for each sample sits on the samples. Any other is stretched over
+ * the cells. */
 static pixel_pair pixels_around(int cell, int cells, int pixels) {
     double centre = pixels == cells + 1 ? cell + 0.5 : (cell + 0.5) * pixels / cells - 0.5;
     centre = clamp_double(centre, 0, pixels - 1);

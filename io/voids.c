@@ -53,8 +53,8 @@ bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *
     return true;
 }
 
-/* Heights, some of which are still to be found. Coarser grids are put after it in the same array.
- */
+/* Heights, some of which are still to be found. Coarser grids are put after it in the
+ * same array. */
 typedef struct {
     float value;
     float weight; /* 0 where the value is not known */

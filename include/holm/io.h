@@ -27,8 +27,8 @@ typedef struct {
     holm_byte_order byte_order;
     holm_encoding encoding;
     holm_diagonal diagonal;
-    /* Values that mean no data, as the file stores them; in metres for Terrain-RGB and Terrarium.
-     */
+    /* Values that mean no data, as the file stores them; in metres for Terrain-RGB
+     * and Terrarium. */
     double voids[HOLM_MAX_VOIDS];
     int void_count;
     bool no_other_voids; /* --void none: ignore the file's own no-data value */

@@ -6,8 +6,8 @@
 PRINTF_LIKE(3)
 void holm_set_error(holm_error *error, holm_error_code code, const char *format, ...);
 
-/* Fills the error and is false, for `return FAIL(...)`. A macro, so that analysers see the false.
- */
+/* Fills the error and is false, for `return FAIL(...)`. A macro, so that analysers see
+ * the false. */
 #define FAIL(...) (holm_set_error(__VA_ARGS__), false)
 
 /* Puts "path: " before the message. */

@@ -1,5 +1,5 @@
-/* A patch as bytes: its samples, then its holes, then the weights of all its layers but the last.
- */
+/* A patch as bytes: its samples, then its holes, then the weights of all its layers but
+ * the last. */
 #ifndef HOLM_PATCH_CODEC_H
 #define HOLM_PATCH_CODEC_H
 

@@ -8,8 +8,7 @@ typedef struct {
     int base, factor, top;
 } plane_scale;
 
-/* Heights from 8-bit or whole-metre sources share a factor, which costs nothing once divided out.
- */
+/* Heights from 8-bit or whole-metre sources share a factor, which this divides out. */
 static plane_scale reduce(holm_plane *plane) {
     int low = UINT16_MAX, high = 0, first = plane_row(plane, 0)[0];
     uint32_t factor = 0;
@@ -56,22 +55,23 @@ HOT_INLINE vi tokens_of(vi folded) {
     return vi_select(vi_greater(vi_set(DIRECT_TOKENS), folded), folded, large);
 }
 
+HOT_INLINE vi codes_of(const prediction *predicted, vi values) {
+    vi difference = vi_sub(values, nearest_whole(predicted->fine));
+    vi residual = wrap_to_16_bits(negate_where(flips_of(predicted->fine), difference));
+    vi folded = vi_xor(vi_shift_left(residual, 1), vi_shift_right_signed(residual, 31));
+    vi tokens = tokens_of(vi_shift_right_each(folded, plain_bits_in(predicted->context)));
+    vi contexts = vi_shift_left(predicted->context, CONTEXT_SHIFT);
+    return vi_or(vi_or(contexts, vi_shift_left(tokens, TOKEN_SHIFT)), folded);
+}
+
 static void model_values(wavefront wave, int diagonals, const int32_t *skewed, int32_t *codes) {
-    for (; diagonals > 0; diagonals--) {
+    for (size_t at = 0; diagonals > 0; diagonals--) {
         next_diagonal(&wave);
-        for (int row = wave.first_row; row < wave.end_row;
-             row += LANES, skewed += LANES, codes += LANES) {
+        for (int row = wave.first_row; row < wave.end_row; row += LANES, at += LANES) {
             prediction predicted = predict(&wave, row);
-            vi values = vi_load(skewed);
-            vi residual = wrap_to_16_bits(negate_where(
-                flips_of(predicted.fine), vi_sub(values, nearest_whole(predicted.fine))));
-            vi folded = vi_xor(vi_shift_left(residual, 1), vi_shift_right_signed(residual, 31));
-            vi code = vi_or(vi_shift_left(predicted.context, CONTEXT_SHIFT),
-                            vi_or(vi_shift_left(tokens_of(vi_shift_right_each(
-                                                    folded, plain_bits_in(predicted.context))),
-                                                TOKEN_SHIFT),
-                                  folded));
-            vi_store(codes, vi_select(lanes_in_use(&wave, row), code, vi_set(UNUSED_LANE)));
+            vi values = vi_load(skewed + at), in_use = lanes_in_use(&wave, row);
+            vi_store(codes + at,
+                     vi_select(in_use, codes_of(&predicted, values), vi_set(UNUSED_LANE)));
             record(&wave, row, &predicted, values);
         }
         end_diagonal(&wave);
@@ -87,7 +87,7 @@ static void make_codes(holm_plane_encoder *encoder, const plane_model *model, si
         encoder->counts[encoder->codes[i] >> TOKEN_SHIFT]++;
 }
 
-/* To within 0.005, and the same on every machine, which libm's is not. */
+/* To within 0.01, and the same on every machine, which libm's is not. */
 static double rough_log2(uint32_t value) {
     int whole = highest_bit(value);
     double part = (double)value / (1u << whole) - 1;

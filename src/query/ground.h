@@ -29,8 +29,8 @@ HOT_INLINE bool is_on_terrain(const holm_grid *grid, double x, double z) {
     return axis_contains(&grid->x, x) && axis_contains(&grid->z, z);
 }
 
-/* Reads the patch table alone, so that a batch can fetch the rest ahead. Holes are still to test.
- */
+/* Reads the patch table alone, so that a batch can fetch the rest ahead. Holes are still
+ * to test. */
 HOT_INLINE holm_answer locate(const holm_terrain *terrain, double x, double z, spot *at) {
     const holm_grid *grid = &terrain->grid;
     if (!is_on_terrain(grid, x, z))

@@ -45,8 +45,7 @@ holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z,
 }
 
 /* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector
- * code. Each chunk is located well before it is finished, which gives its samples time to arrive.
- */
+ * code. Each chunk is located well before it is finished, so its samples have time to arrive. */
 enum { CHUNK = LANES, CHUNKS_AHEAD = 16 };
 
 typedef struct {

@@ -102,7 +102,7 @@ HOT_INLINE bool take_ray(batch *all, ray_goal goal, size_t *index) {
 
 HOT_INLINE void start_rays(batch *all, ray_goal goal) {
     const holm_terrain *terrain = all->terrain;
-    FOR_EACH(ray, all->idle) {
+    FOR_EACH (ray, all->idle) {
         if (!take_ray(all, goal, &ray->index))
             break;
         ray->pending = ray->pending_regions = 0;
@@ -116,7 +116,7 @@ HOT_INLINE void end_walk(flight *ray) {
 }
 
 HOT_INLINE void fetch_leaves(const holm_terrain *terrain, queue leaves) {
-    FOR_EACH(ray, leaves) {
+    FOR_EACH (ray, leaves) {
         const uint16_t *corner = node_samples(node_patch(terrain, ray->at), ray->at);
         prefetch_rows(corner, BLOCK_SIDE + 1);
         ray->memory = corner;
@@ -126,7 +126,7 @@ HOT_INLINE void fetch_leaves(const holm_terrain *terrain, queue leaves) {
 /* Gives those whose patches are loaded. */
 HOT_INLINE queue fetch_blocks(const holm_terrain *terrain, queue blocks) {
     queue loaded = empty_queue(blocks.first);
-    FOR_EACH(ray, blocks) {
+    FOR_EACH (ray, blocks) {
         const holm_patch *patch = node_patch(terrain, ray->at);
         if (patch->samples) {
             ray->memory = patch_block(patch, ray->at);
@@ -142,9 +142,9 @@ HOT_INLINE queue fetch_blocks(const holm_terrain *terrain, queue blocks) {
 
 HOT_INLINE void step_cells(const holm_terrain *terrain, ray_goal goal, queue cells) {
     queue touching = empty_queue(cells.first);
-    FOR_EACH(ray, cells)
-    add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way));
-    FOR_EACH(ray, touching) {
+    FOR_EACH (ray, cells)
+        add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way));
+    FOR_EACH (ray, touching) {
         if (take_meeting(terrain, goal, &ray->search, ray->at, &ray->way))
             end_walk(ray);
     }
@@ -156,7 +156,7 @@ HOT_INLINE void step_rays(const batch *all, ray_goal goal) {
     queue_slots slots[4];
     queue regions = empty_queue(slots[0]), blocks = empty_queue(slots[1]);
     queue leaves = empty_queue(slots[2]), cells = empty_queue(slots[3]);
-    FOR_EACH(ray, all->walking) {
+    FOR_EACH (ray, all->walking) {
         int level = ray->at.level;
         add_if(&regions, ray, level >= REGION_LEVEL);
         add_if(&blocks, ray, level >= LEAF_LEVEL && level < REGION_LEVEL);
@@ -166,16 +166,16 @@ HOT_INLINE void step_rays(const batch *all, ray_goal goal) {
     blocks = fetch_blocks(terrain, blocks);
     fetch_leaves(terrain, leaves);
     step_cells(terrain, goal, cells);
-    FOR_EACH(ray, regions) {
+    FOR_EACH (ray, regions) {
         uint64_t children = touch_block(&ray->search.box, ray->at, region_block(terrain, ray->at));
         ray->pending_regions |= children << (ray->at.level - REGION_LEVEL) * BLOCK_CHILDREN;
     }
-    FOR_EACH(ray, blocks) {
+    FOR_EACH (ray, blocks) {
         uint64_t children = touch_block(&ray->search.box, ray->at, ray->memory);
         ray->pending |= children << ray->at.level * BLOCK_CHILDREN;
     }
-    FOR_EACH(ray, leaves)
-    ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory);
+    FOR_EACH (ray, leaves)
+        ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory);
 }
 
 HOT_INLINE void take_pending(flight *ray, uint64_t *pending, int first_level) {
@@ -189,15 +189,15 @@ HOT_INLINE void advance_rays(batch *all) {
     queue_slots slots;
     queue inside = empty_queue(all->walking.first), between = empty_queue(slots);
     queue idle = empty_queue(all->idle.first);
-    FOR_EACH(ray, all->walking) {
+    FOR_EACH (ray, all->walking) {
         bool in_patch = ray->pending != 0, has_more = (ray->pending | ray->pending_regions) != 0;
         add_if(&inside, ray, in_patch);
         add_if(&between, ray, has_more != in_patch);
         add_if(&idle, ray, !has_more);
     }
-    FOR_EACH(ray, inside)
-    take_pending(ray, &ray->pending, CELL_LEVEL);
-    FOR_EACH(ray, between) {
+    FOR_EACH (ray, inside)
+        take_pending(ray, &ray->pending, CELL_LEVEL);
+    FOR_EACH (ray, between) {
         take_pending(ray, &ray->pending_regions, REGION_LEVEL);
         add_if(&inside, ray, true);
     }
@@ -208,12 +208,12 @@ HOT_INLINE void advance_rays(batch *all) {
 HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
     queue_slots slots;
     queue met = empty_queue(slots);
-    FOR_EACH(ray, all->idle) {
+    FOR_EACH (ray, all->idle) {
         hits[ray->index] = (holm_hit){.answer = ray->search.answer, .fraction = 1};
         add_if(&met, ray, ray->search.answer == HOLM_HIT);
     }
-    FOR_EACH(ray, met)
-    write_hit(all->terrain, &all->rays[ray->index], &ray->search, &hits[ray->index]);
+    FOR_EACH (ray, met)
+        write_hit(all->terrain, &all->rays[ray->index], &ray->search, &hits[ray->index]);
 }
 
 HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,
@@ -237,8 +237,8 @@ HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, 
         if (goal == WANT_NEAREST) {
             write_hits(&all, hits);
         } else {
-            FOR_EACH(ray, all.idle)
-            answers[ray->index] = ray->search.answer;
+            FOR_EACH (ray, all.idle)
+                answers[ray->index] = ray->search.answer;
         }
     }
 }

@@ -20,7 +20,8 @@ HOT_INLINE witness call_witness(const holm_terrain *terrain, holm_point point) {
     return (witness){at, point.y};
 }
 
-/* The ends are in grid coordinates. A short line is as quick to walk. */
+/* The ends are in grid coordinates. A short line is as quick to walk. The bound on height keeps the
+ * probe's integers in range. */
 HOT_INLINE bool is_worth_probing(const holm_terrain *terrain, holm_ray line) {
     const holm_grid *grid = &terrain->grid;
     const double shortest = 4; /* cells */

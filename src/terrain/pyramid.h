@@ -19,8 +19,8 @@ enum {
     PYRAMID_LEVELS = REGION_LEVEL + REGION_LEVELS
 };
 
-/* The lowest and highest sample of some cells, holes too. Past the edge of the terrain, low > high.
- */
+/* The lowest and highest sample of some cells, holes too. Past the edge of the terrain, low
+ * > high. */
 typedef struct {
     uint16_t low, high;
 } holm_span;

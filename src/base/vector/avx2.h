@@ -29,9 +29,6 @@ typedef __m256i vi;
 HOT_INLINE vi avx2_at_most(vf a, vf b) {
     return _mm256_castps_si256(_mm256_cmp_ps(a, b, _CMP_LE_OQ));
 }
-HOT_INLINE vi avx2_without(vi a, vi b) {
-    return _mm256_andnot_si256(b, a);
-}
 
 HOT_INLINE vf vf_set(float value) {
     return _mm256_set1_ps(value);

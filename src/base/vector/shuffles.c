@@ -4,8 +4,10 @@
 #define TAKE(value) (0x80800100u + (value)*0x0202u)
 #define NOTHING 0x80808080u
 
-/* A lane gets the value whose index is the count of set lanes before it. */
+/* The set bits of a byte: the multiply spreads them four apart, and the remainder adds them. */
 #define COUNT(mask) ((((mask)*0x08040201ull >> 3) & 0x11111111u) % 15)
+
+/* A lane gets the value whose index is the count of set lanes before it. */
 #define LANE(mask, lane)                                                                           \
     ((mask) >> (lane)&1 ? (uint32_t)TAKE(COUNT((mask) & ((1u << (lane)) - 1))) : NOTHING)
 #define ROW(mask)                                                                                  \

@@ -40,9 +40,6 @@ HOT_INLINE half_i half_select(half_i mask, half_i if_set, half_i if_clear) {
 HOT_INLINE half_i sse2_at_most(half_f a, half_f b) {
     return _mm_castps_si128(_mm_cmple_ps(a, b));
 }
-HOT_INLINE half_i sse2_without(half_i a, half_i b) {
-    return _mm_andnot_si128(b, a);
-}
 HOT_INLINE half_i sse2_mul(half_i a, half_i b) {
     half_i even = _mm_mul_epu32(a, b);
     half_i odd = _mm_mul_epu32(_mm_srli_epi64(a, 32), _mm_srli_epi64(b, 32));
