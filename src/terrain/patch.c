@@ -126,12 +126,12 @@ bool holm_meets_left(const holm_patch *patch, const holm_patch *left) {
 }
 
 bool holm_meets_above(const holm_patch *patch, const holm_patch *above) {
-    int differences = 0;
-    for (int column = 0; column < patch->cells.columns; column += STRIP_CELLS)
-        differences |=
-            memcmp(cell_corner(patch, column, 0), cell_corner(above, column, PATCH_CELLS),
-                   STRIP_PITCH * sizeof *patch->samples);
-    return !differences;
+    for (int column = 0; column < patch->cells.columns; column += STRIP_CELLS) {
+        const uint16_t *ours = cell_corner(patch, column, 0);
+        if (memcmp(ours, cell_corner(above, column, PATCH_CELLS), STRIP_PITCH * sizeof *ours) != 0)
+            return false;
+    }
+    return true;
 }
 
 /* The file format fixes these bytes, so a change of layout would have to convert back for this. */
