@@ -55,7 +55,7 @@ refuses 1 "line 1" holm query near.holm height <<<'#N/A,2'
 refuses 1 "UTF-16" holm query near.holm height < <(iconv -t UTF-16 <<<'1 2')
 refuses 1 "longer than" holm query near.holm height < <(head -c 70000 /dev/zero | tr '\0' 1)
 seq 0 0.001 20 | sed 's/$/ 5/' | holm query near.holm height |
-    holds 'length == 20001 and (to_entries | all(.key as $i | .value.y | near($i / 1000; 1e-9)))'
+    holds "length == 20001 and (to_entries | all(.key as \$i | .value.y | near(\$i / 1000; 1e-9)))"
 
 # An answer comes before the next request is sent.
 coproc holm query near.holm height
