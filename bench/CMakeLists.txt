@@ -13,12 +13,17 @@ find_path(JXL_INCLUDE_DIR jxl/encode.h HINTS ${HOLM_PEERS}/include REQUIRED)
 find_library(JXL_LIBRARY jxl HINTS ${HOLM_PEERS}/lib REQUIRED)
 
 add_executable(holm_bench
-    bullet.cpp codecs.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp)
+    bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
+    stb_dxt.cpp textures.cpp)
 holm_set_options(holm_bench)
 target_compile_features(holm_bench PRIVATE cxx_std_17)
 target_include_directories(holm_bench SYSTEM PRIVATE ${JXL_INCLUDE_DIR})
 target_link_libraries(holm_bench PRIVATE
     holm::holm_io_shared PkgConfig::BULLET PkgConfig::BENCH_PNG PkgConfig::LERC embree ${JXL_LIBRARY})
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    set_source_files_properties(stb_dxt.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+endif()
 
 if(JOLT_INCLUDE_DIR AND JOLT_LIBRARY)
     target_sources(holm_bench PRIVATE jolt.cpp)

@@ -28,6 +28,7 @@ struct Scene {
 
 Scene generated_scene(int size, const holm_host &host);
 Scene imported_scene(const std::string &path, const holm_host &host);
+Terrain painted_copy(const Scene &scene, const holm_host &host);
 [[noreturn]] void give_up(const std::string &reason);
 
 // A query library. Each call answers a whole list in its own loop, so that nothing but the library
@@ -70,8 +71,13 @@ struct Codec {
 
 std::vector<Codec> peer_codecs(); // libpng first, JPEG XL last
 
+// From RG8 to BC5. The sizes are multiples of 4.
+void compress_with_stb(const Bytes &texels, size_t width, size_t height, uint8_t *blocks);
+
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_textures(const Scene &scene, const holm_host &host);
+void bench_drawing(const Scene &scene, const holm_host &host);
 void bench_sizes(const std::vector<std::string> &paths);
 
 // The line under the head of a Markdown table.

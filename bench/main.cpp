@@ -7,7 +7,7 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "files", "sizes"},
+    const std::set<std::string> parts = {"queries", "files", "sizes", "textures", "drawing"},
                                 maps = {"island", "tile", "small"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -16,8 +16,8 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|files|sizes]... [island|tile|small]... [alone] "
-                    "[baseline]\n"
+            give_up("usage: holm_bench [queries|files|sizes|textures|drawing]... "
+ "[island|tile|small]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
@@ -41,6 +41,10 @@ int main(int argc, char **argv) {
             bench_queries(scene, host, with_peers);
         if (wanted("files", parts))
             bench_files(scene, host, with_peers);
+        if (wanted("textures", parts))
+            bench_textures(scene, host);
+        if (wanted("drawing", parts))
+            bench_drawing(scene, host);
     };
     if (wanted("island", maps))
         run(generated_scene(4097, host));

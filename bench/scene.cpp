@@ -47,3 +47,12 @@ Scene imported_scene(const std::string &path, const holm_host &host) {
     return make_scene(path.substr(path.rfind('/') + 1),
                       holm_import(path.c_str(), &def, nullptr, &error), error);
 }
+
+Terrain painted_copy(const Scene &scene, const holm_host &host) {
+    holm_terrain_def def{scene.info.settings, scene.samples.data(), nullptr, nullptr, nullptr, host};
+    holm_error error;
+    Terrain copy(holm_create(&def, &error), holm_destroy);
+    if (!copy || !holm_paint(copy.get(), nullptr, &error))
+        give_up(error.message);
+    return copy;
+}

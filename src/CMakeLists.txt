@@ -4,15 +4,20 @@ set(kernels
     terrain/pyramid_build.c
     query/height.c query/surface.c query/ray.c query/ray_batch.c
     pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c pack/rans_encode.c
+    mesh/block_compress.c mesh/level_error.c mesh/texels.c
+    edit/paint_cells.c
     generate/island.c)
 
 holm_add_objects(holm_objects ${kernels}
     base/cpu.c base/disk.c base/error.c base/heap.c base/tasks.c base/vector/shuffles.c
-    terrain/build.c terrain/coordinates.c terrain/create.c terrain/holes.c terrain/patch.c
+    terrain/build.c terrain/changes.c terrain/coordinates.c terrain/create.c terrain/holes.c terrain/patch.c
     terrain/pyramid.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
     terrain/terrain.c terrain/weights.c
     query/child_order.c query/dispatch.c query/segment.c
     pack/header.c pack/histogram.c pack/patch_codec.c
+    mesh/camera.c mesh/chunk.c mesh/draw_list.c mesh/lod.c mesh/patch_mesh.c mesh/tessellate.c
+    mesh/texture.c
+    edit/paint.c
     generate/generate.c
     world/describe.c world/open.c world/paths.c world/save.c)
 set(object_targets holm_objects)

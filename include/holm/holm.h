@@ -7,9 +7,13 @@
 
 #include "holm/base.h"
 #include "holm/coordinates.h"
+#include "holm/draw.h"
 #include "holm/file.h"
 #include "holm/generate.h"
+#include "holm/mesh.h"
+#include "holm/paint.h"
 #include "holm/query.h"
 #include "holm/terrain.h"
+#include "holm/texture.h"
 
 #endif

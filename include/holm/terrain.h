@@ -58,8 +58,9 @@ typedef struct {
     holm_settings settings;        /* with the defaults filled in */
     double height_min, height_max; /* of the samples, under holes too, in metres */
     bool has_holes;
-    uint64_t hash;   /* of the content: equal terrains have equal hashes on every machine */
-    uint64_t memory; /* bytes held; from a file's header, those that all of it would hold */
+    uint32_t used_layers; /* a bit for each layer that has weight somewhere */
+    uint64_t hash;        /* of the content: equal terrains have equal hashes on every machine */
+    uint64_t memory;      /* bytes held; from a file's header, those that all of it would hold */
 } holm_info;
 
 /* A rectangle of samples or of cells. */
@@ -76,6 +77,18 @@ HOLM_API holm_info holm_describe(const holm_terrain *terrain);
 
 /* Grows with every change. */
 HOLM_API uint64_t holm_revision(const holm_terrain *terrain);
+
+enum { HOLM_CHANGED_HEIGHTS = 1, HOLM_CHANGED_HOLES = 2, HOLM_CHANGED_WEIGHTS = 4 };
+
+typedef struct {
+    holm_rect cells;  /* for heights, every cell with a corner that changed */
+    uint32_t changed; /* HOLM_CHANGED_ bits */
+} holm_change;
+
+/* Rectangles that cover every change after a revision, and lie in the patches that changed. Since
+ * 0, they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
+HOLM_API size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision,
+                                   holm_change *changes, size_t capacity);
 
 /* Entry 0 to 15 of the default palette: grass, sand, water, stone, dirt, snow, lava and more. */
 HOLM_API holm_layer holm_default_layer(int index);

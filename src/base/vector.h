@@ -24,6 +24,7 @@ BINARY(vf, vf, vf_div,        _mm256_div_ps,       _mm_div_ps,       vdivq_f32, 
 BINARY(vf, vf, vf_min,        _mm256_min_ps,       _mm_min_ps,       vminq_f32,     wasm_f32x4_pmin)
 BINARY(vf, vf, vf_max,        _mm256_max_ps,       _mm_max_ps,       vmaxq_f32,     wasm_f32x4_pmax)
 BINARY(vi, vf, vf_at_most,    avx2_at_most,        sse2_at_most,     neon_at_most,  wasm_f32x4_le)
+UNARY (vf, vf, vf_sqrt,       _mm256_sqrt_ps,      _mm_sqrt_ps,      vsqrtq_f32,    wasm_f32x4_sqrt)
 UNARY (vf, vi, vf_from_int,   _mm256_cvtepi32_ps,  _mm_cvtepi32_ps,  vcvtq_f32_s32, wasm_f32x4_convert_i32x4)
 UNARY (vi, vf, vf_truncate,   _mm256_cvttps_epi32, _mm_cvttps_epi32, vcvtq_s32_f32, wasm_i32x4_trunc_sat_f32x4)
 UNARY (vi, vf, vf_bits,       _mm256_castps_si256, _mm_castps_si128, vreinterpretq_s32_f32, wasm_same)

@@ -1,7 +1,7 @@
 /* Kernel: everything about the ground at a point. */
+#include "query/colour.h"
 #include "query/ground.h"
 #include "query/kernels.h"
-#include "terrain/weights.h"
 
 static int strongest_layer(const spot *at) {
     layer_list used = list_layers(at->patch);
@@ -11,20 +11,6 @@ static int strongest_layer(const spot *at) {
     for (int i = 1; i < used.count; i++)
         strongest = weights[i] > weights[strongest] ? i : strongest;
     return used.layers[strongest];
-}
-
-/* Red, green and blue in 16 bits each of one integer, out of 255·255. */
-HOT_INLINE uint64_t cell_colour(const holm_terrain *terrain, const holm_patch *patch, int column,
-                                int row) {
-    unsigned layers = patch->summary.layers;
-    const uint8_t *weight =
-        cell_weights(patch, count_bits(layers), within_patch(column), within_patch(row));
-    uint64_t sum = 0;
-    for (; layers; layers &= layers - 1) {
-        uint64_t rgb = terrain->settings.layers[lowest_bit(layers)].colour;
-        sum += *weight++ * (rgb >> 16 | (rgb & 0xff00) << 8 | (rgb & 0xff) << 32);
-    }
-    return sum;
 }
 
 /* False if one of the four cells is not loaded. */

@@ -39,7 +39,7 @@ static bool fill_patches(holm_terrain *terrain, holm_source source, const holm_p
         int end = min_int(done + workers * PATCHES_BETWEEN_REPORTS, count);
         holm_run_items(&terrain->tasks, build_patch, &build, done, end);
         for (; done < end; done++)
-            holm_publish_patch(terrain, &terrain->patches[done]);
+            holm_publish_patch(terrain, &terrain->patches[done], all_of(&terrain->patches[done]));
         ok = holm_report_progress(progress, (double)done / count, error);
     }
     holm_release(&terrain->heap, build.scratch, scratch_size);

@@ -108,6 +108,14 @@ holm_rect holm_intersect(holm_rect a, holm_rect b) {
     return columns > 0 && rows > 0 ? (holm_rect){column, row, columns, rows} : (holm_rect){0};
 }
 
+holm_rect holm_enclose(holm_rect a, holm_rect b) {
+    if (!area_of(a) || !area_of(b))
+        return area_of(a) ? a : b;
+    int column = min_int(a.column, b.column), row = min_int(a.row, b.row);
+    return (holm_rect){column, row, max_int(a.column + a.columns, b.column + b.columns) - column,
+                       max_int(a.row + a.rows, b.row + b.rows) - row};
+}
+
 static holm_rect on_terrain(const holm_grid *grid, holm_rect cells) {
     return holm_intersect(cells, (holm_rect){0, 0, grid->x.cells, grid->z.cells});
 }

@@ -78,6 +78,12 @@ HOT_INLINE uint16_t nearest_sample(const holm_grid *grid, double height) {
     return (uint16_t)(clamp_double(height_to_steps(grid, height), 0, UINT16_MAX) + 0.5);
 }
 
+/* A cell's mean slope along an axis is this times the sum of the rises of two sides, in steps. */
+static inline float half_step_slope(const holm_grid *grid, const holm_axis *axis) {
+    const double steepest = 1e12; /* so that a slope's square is finite */
+    return (float)min_double(grid->height_step * axis->per_metre / 2, steepest);
+}
+
 /* Within the slack of axis_to_grid, and with no division. */
 HOT_INLINE holm_point point_to_grid(const holm_grid *grid, holm_point point) {
     return (holm_point){(point.x - grid->x.origin) * grid->x.per_metre,
@@ -106,6 +112,8 @@ holm_rect holm_cells_around(const holm_grid *grid, holm_area area);
 /* The patches that hold a rectangle of cells. */
 holm_rect holm_patches_of(holm_rect cells);
 
+/* The least rectangle that holds both. An empty one adds nothing. */
+holm_rect holm_enclose(holm_rect a, holm_rect b);
 holm_rect holm_intersect(holm_rect a, holm_rect b);
 
 /* Where (column, row) is in a row-by-row array that covers `rect`. */
@@ -115,6 +123,11 @@ static inline size_t index_in(holm_rect rect, int column, int row) {
 
 static inline size_t area_of(holm_rect rect) {
     return (size_t)rect.columns * (size_t)rect.rows;
+}
+
+/* As a def leaves it, to mean the whole terrain. */
+static inline bool is_unset(holm_rect rect) {
+    return !(rect.column | rect.row | rect.columns | rect.rows);
 }
 
 #endif

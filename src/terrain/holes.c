@@ -84,5 +84,6 @@ bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                       holm_error *error) {
     holm_rect patches;
     return holm_find_region(terrain, cells, CELLS, in, &patches, error) &&
-           holm_replace_planes(terrain, patches, redraft_holes, &(hole_array){cells, in}, error);
+           holm_replace_planes(terrain, (holm_change){cells, HOLM_CHANGED_HOLES}, redraft_holes,
+                               &(hole_array){cells, in}, error);
 }

@@ -22,6 +22,15 @@ typedef struct {
     uint16_t hole_squares; /* a bit for each square that has a hole */
 } holm_patch_summary;
 
+/* One change, or several merged. Its cells count from the patch's corner. */
+typedef struct {
+    uint64_t revision; /* the terrain's, after it; 0 for none */
+    uint8_t first_column, first_row, last_column, last_row;
+    uint8_t changed;
+} holm_logged_change;
+
+enum { LOGGED_CHANGES = 4 };
+
 /* What a height lookup reads is in the first cache line. */
 typedef struct holm_patch {
     _Alignas(CACHE_LINE) uint16_t *samples; /* NULL if not loaded; the pyramid follows them */
@@ -31,7 +40,7 @@ typedef struct holm_patch {
     holm_rect cells;  /* in the terrain's */
     size_t strip_gap; /* from a cell at the end of one strip to the next cell along, less one */
     holm_level levels[PATCH_LEVELS];
-    uint64_t revision; /* the terrain's, when this last changed */
+    holm_logged_change log[LOGGED_CHANGES]; /* newest first; the last covers all before it */
 } holm_patch;
 
 static inline uint64_t patch_key(const holm_patch *patch) {

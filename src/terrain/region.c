@@ -52,8 +52,9 @@ static void release_unshared(holm_heap *heap, const holm_patch *loser, const hol
         holm_release(heap, loser->weights, holm_patch_weights_size(loser));
 }
 
-bool holm_replace_planes(holm_terrain *terrain, holm_rect patches, holm_redraft *redraft,
+bool holm_replace_planes(holm_terrain *terrain, holm_change change, holm_redraft *redraft,
                          const void *context, holm_error *error) {
+    holm_rect patches = holm_patches_of(change.cells);
     int count = (int)area_of(patches), drafted = 0;
     if (!count)
         return true;
@@ -62,11 +63,11 @@ bool holm_replace_planes(holm_terrain *terrain, holm_rect patches, holm_redraft 
     bool ok = drafts != NULL;
     for (; ok && drafted < count; drafted++) {
         drafts[drafted] = *patch_in(terrain, patches, drafted);
-        ok = redraft(terrain, &drafts[drafted], context, error);
+        ok = !drafts[drafted].samples || redraft(terrain, &drafts[drafted], context, error);
     }
     for (int i = 0; i < drafted; i++) {
         holm_patch *patch = patch_in(terrain, patches, i);
-        if (!ok) {
+        if (!ok || !patch->samples) {
             release_unshared(&terrain->heap, &drafts[i], patch);
             continue;
         }
@@ -74,7 +75,7 @@ bool holm_replace_planes(holm_terrain *terrain, holm_rect patches, holm_redraft 
         release_unshared(&terrain->heap, patch, &drafts[i]);
         *patch = drafts[i];
         holm_refresh_patch(patch, terrain->cpu);
-        holm_publish_patch(terrain, patch);
+        holm_publish_patch(terrain, patch, change);
     }
     holm_release(&terrain->heap, drafts, size);
     return ok;

@@ -15,8 +15,8 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
 typedef bool holm_redraft(holm_terrain *terrain, holm_patch *draft, const void *context,
                           holm_error *error);
 
-/* Redrafts every patch of a rectangle, and then changes all of them or none. */
-bool holm_replace_planes(holm_terrain *terrain, holm_rect patches, holm_redraft *redraft,
+/* Redrafts every loaded patch that a change touches, and then changes all of them or none. */
+bool holm_replace_planes(holm_terrain *terrain, holm_change change, holm_redraft *redraft,
                          const void *context, holm_error *error);
 
 #endif

@@ -51,6 +51,7 @@ bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t
     holm_rect patches;
     if (!holm_find_region(terrain, samples, SAMPLES_TO_WRITE, in, &patches, error))
         return false;
+    holm_change change = {holm_cells_touching(&terrain->grid, samples), HOLM_CHANGED_HEIGHTS};
     for (int i = 0; i < (int)area_of(patches); i++) {
         holm_patch *patch = patch_in(terrain, patches, i);
         size_t first;
@@ -58,7 +59,7 @@ bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t
         holm_withdraw_patch(terrain, patch);
         holm_patch_write(patch, part, in + first, (size_t)samples.columns);
         holm_refresh_patch(patch, terrain->cpu);
-        holm_publish_patch(terrain, patch);
+        holm_publish_patch(terrain, patch, change);
     }
     return true;
 }

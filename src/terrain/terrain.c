@@ -1,10 +1,7 @@
 #include "terrain/terrain.h"
 
 #include "base/hash.h"
-
-static holm_rect all_cells(const holm_terrain *terrain) {
-    return (holm_rect){0, 0, terrain->grid.x.cells, terrain->grid.z.cells};
-}
+#include "terrain/changes.h"
 
 static size_t patch_table_size(const holm_terrain *terrain) {
     return (size_t)patch_count(terrain) * sizeof(holm_patch);
@@ -123,13 +120,13 @@ static void update_overview(holm_terrain *terrain, const holm_patch *patch) {
     }
 }
 
-void holm_publish_patch(holm_terrain *terrain, holm_patch *patch) {
+void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change change) {
     if (patch->samples)
         update_overview(terrain, patch);
     add_to_totals(terrain, patch, 1);
     terrain->is_plain = !terrain->totals.not_loaded && !terrain->totals.with_holes &&
                         terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
-    patch->revision = ++terrain->revision;
+    holm_log_change(patch, change, ++terrain->revision);
     int column = patch->cells.column, row = patch->cells.row;
     holm_span span = patch->summary.span;
     for (int i = 0; i < REGION_LEVELS; i++) {

@@ -43,6 +43,16 @@ static inline int patch_count(const holm_terrain *terrain) {
     return terrain->grid.x.patches * terrain->grid.z.patches;
 }
 
+static inline holm_rect all_cells(const holm_terrain *terrain) {
+    return (holm_rect){0, 0, terrain->grid.x.cells, terrain->grid.z.cells};
+}
+
+/* For memory that is derived from a terrain: it counts against the same limit, and leaves the
+ * terrain's own total alone, since readers may run side by side. */
+static inline holm_heap heap_beside(const holm_terrain *terrain) {
+    return terrain->heap;
+}
+
 HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
     return &terrain->patches[(unsigned)(patch_row * terrain->grid.x.patches + patch_column)];
 }
@@ -69,7 +79,12 @@ bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t sc
 /* Every change to a patch lies between these two, which keep the totals, the revisions and the
  * upper pyramid true. The patches of a new terrain start out withdrawn. */
 void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch);
-void holm_publish_patch(holm_terrain *terrain, holm_patch *patch);
+void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change change);
+
+static inline holm_change all_of(const holm_patch *patch) {
+    return (holm_change){patch->cells,
+                         HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS};
+}
 
 /* Where the samples of a new terrain come from. */
 typedef struct {

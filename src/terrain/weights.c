@@ -104,7 +104,8 @@ bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *i
         area_of(terrain->patches[0].cells) * (size_t)terrain->settings.layer_count;
     weight_array array = {cells, in, holm_allocate(&terrain->heap, scratch_size, error)};
     bool ok =
-        array.scratch && holm_replace_planes(terrain, patches, redraft_weights, &array, error);
+        array.scratch && holm_replace_planes(terrain, (holm_change){cells, HOLM_CHANGED_WEIGHTS},
+                                             redraft_weights, &array, error);
     holm_release(&terrain->heap, array.scratch, scratch_size);
     return ok;
 }

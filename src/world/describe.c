@@ -24,12 +24,20 @@ static uint64_t content_hash(const holm_terrain *terrain) {
     return hash;
 }
 
+static uint32_t used_layers(const holm_terrain *terrain) {
+    uint32_t layers = 0;
+    for (int i = 0; i < HOLM_MAX_LAYERS; i++)
+        layers |= (uint32_t)(terrain->totals.with_layer[i] > 0) << i;
+    return layers;
+}
+
 holm_info holm_describe(const holm_terrain *terrain) {
     holm_span span = terrain->span;
     return (holm_info){.settings = terrain->settings,
                        .height_min = steps_to_height(&terrain->grid, span.low),
                        .height_max = steps_to_height(&terrain->grid, span.high),
                        .has_holes = terrain->totals.with_holes > 0,
+                       .used_layers = used_layers(terrain),
                        .hash = content_hash(terrain),
                        .memory = terrain->heap.used};
 }

@@ -161,7 +161,7 @@ static bool load_sections(const holm_header *header, const holm_reader *reader, 
 static bool publish(const holm_header *header, holm_error *error) {
     holm_terrain *terrain = header->terrain;
     for (int i = 0; i < patch_count(terrain); i++)
-        holm_publish_patch(terrain, &terrain->patches[i]);
+        holm_publish_patch(terrain, &terrain->patches[i], all_of(&terrain->patches[i]));
     return holm_describe(terrain).hash == header->hash ||
            FAIL(error, HOLM_ERROR_FORMAT, "the header is damaged: its hash is not the content's");
 }
