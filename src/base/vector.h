@@ -46,10 +46,12 @@ SHIFT (vi_shift_right,        _mm256_srli_epi32,   _mm_srli_epi32,   neon_right,
 SHIFT (vi_shift_right_signed, _mm256_srai_epi32,   _mm_srai_epi32,   neon_right_signed, wasm_right_signed)
 
 BINARY(vi, vi, vi_add16,      _mm256_add_epi16,    _mm_add_epi16,    neon_add16,    wasm_i16x8_add)
+BINARY(vi, vi, vi_sub16,      _mm256_sub_epi16,    _mm_sub_epi16,    neon_sub16,    wasm_i16x8_sub)
 BINARY(vi, vi, vi_mul16,      _mm256_mullo_epi16,  _mm_mullo_epi16,  neon_mul16,    wasm_i16x8_mul)
 /* Unsigned. */
 BINARY(vi, vi, vi_min16,      _mm256_min_epu16,    sse2_min16,       neon_min16,    wasm_u16x8_min)
 BINARY(vi, vi, vi_max16,      _mm256_max_epu16,    sse2_max16,       neon_max16,    wasm_u16x8_max)
+SHIFT (vi_shift_right16,      _mm256_srli_epi16,   _mm_srli_epi16,   neon_right16,  wasm_right16)
 /* low·low + high·high, signed. */
 BINARY(vi, vi, vi_dot16,      _mm256_madd_epi16,   _mm_madd_epi16,   neon_dot16,    wasm_i32x4_dot_i16x8)
 /* clang-format on */

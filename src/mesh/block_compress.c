@@ -3,48 +3,68 @@
 #include "base/vector.h"
 #include "mesh/texels.h"
 
-enum { PAIRS = 8, STEPS = 7, GROUP_COLUMNS = LANES * BC_SIDE, LOW_BYTES = 0x00ff00ff };
+enum {
+    PAIRS = 8,
+    STEPS = 7,
+    FRACTION_BITS = 13,
+    LOW_BYTES = 0x00ff00ff,
+    GROUP_COLUMNS = LANES * BC_SIDE,
+    RUN_GROUPS = 8,
+    RUN_BLOCKS = RUN_GROUPS * LANES,
+    RUN_COLUMNS = RUN_GROUPS * GROUP_COLUMNS
+};
 
 typedef struct {
     vi low, high;
+    vi scale; /* steps for each unit of a texel, with FRACTION_BITS */
 } ramp;
 
 HOT_INLINE vi in_both_halves(vi value) {
     return vi_or(value, vi_shift_left(value, 16));
 }
 
-/* A ramp of seven single steps is exact for any block that it covers. */
-HOT_INLINE ramp at_least_seven(vi low, vi high) {
+/* It is at least seven units long, which makes it exact for any block that it covers. */
+HOT_INLINE ramp make_ramp(vi low, vi high) {
     high = vi_clamp(vi_max(high, vi_add(low, vi_set(STEPS))), vi_set(STEPS), vi_set(UINT8_MAX));
-    return (ramp){vi_clamp(low, vi_set(0), vi_sub(high, vi_set(STEPS))), high};
+    low = vi_clamp(low, vi_set(0), vi_sub(high, vi_set(STEPS)));
+    vf scale = vf_div(vf_set(STEPS << FRACTION_BITS), vf_from_int(vi_sub(high, low)));
+    return (ramp){low, high, in_both_halves(vf_truncate(vf_add(scale, vf_set(0.5f))))};
 }
 
 HOT_INLINE ramp extremes_of(const vi *texels) {
     vi low = texels[0], high = texels[0];
-    UNROLL
-    for (int i = 1; i < PAIRS; i++) {
+    UNROLL for (int i = 1; i < PAIRS; i++) {
         low = vi_min16(low, texels[i]);
         high = vi_max16(high, texels[i]);
     }
-    return at_least_seven(vi_min16(low, vi_shift_right(low, 16)),
-                          vi_shift_right(vi_max16(high, vi_shift_left(high, 16)), 16));
+    return make_ramp(vi_min16(low, vi_shift_right(low, 16)),
+                     vi_shift_right(vi_max16(high, vi_shift_left(high, 16)), 16));
 }
 
 /* Each texel's nearest step, from 0 at the low end to 7 at the high. */
-HOT_INLINE void find_steps(const vi *texels, ramp ends, bool may_overshoot, vi *steps) {
-    enum { FRACTION_BITS = 13 };
-    vf length = vf_from_int(vi_sub(ends.high, ends.low));
-    vi scale = in_both_halves(
-        vf_truncate(vf_add(vf_div(vf_set(STEPS << FRACTION_BITS), length), vf_set(0.5f))));
-    vi low = in_both_halves(ends.low), high = in_both_halves(ends.high);
-    vi bias = vi_add16(vi_mul16(vi_mul16(low, scale), vi_set(-1)),
-                       in_both_halves(vi_set(1 << (FRACTION_BITS - 1))));
-    UNROLL
-    for (int i = 0; i < PAIRS; i++) {
+HOT_INLINE void find_steps(const vi *texels, const ramp *ends, bool may_overshoot, vi *steps) {
+    vi low = in_both_halves(ends->low), high = in_both_halves(ends->high);
+    vi bias = vi_sub16(in_both_halves(vi_set(1 << (FRACTION_BITS - 1))), vi_mul16(low, ends->scale));
+    UNROLL for (int i = 0; i < PAIRS; i++) {
         vi texel = may_overshoot ? vi_min16(vi_max16(texels[i], low), high) : texels[i];
-        steps[i] = vi_and(vi_shift_right(vi_add16(vi_mul16(texel, scale), bias), FRACTION_BITS),
-                          in_both_halves(vi_set(STEPS)));
+        steps[i] = vi_shift_right16(vi_add16(vi_mul16(texel, ends->scale), bias), FRACTION_BITS);
     }
+}
+
+typedef struct {
+    vi steps, texels; /* in two halves */
+    vi squares, products;
+} block_sums;
+
+HOT_INLINE block_sums sum_block(const vi *texels, const vi *steps) {
+    block_sums sums = {vi_set(0), vi_set(0), vi_set(0), vi_set(0)};
+    UNROLL for (int i = 0; i < PAIRS; i++) {
+        sums.steps = vi_add(sums.steps, steps[i]);
+        sums.texels = vi_add(sums.texels, texels[i]);
+        sums.squares = vi_add(sums.squares, vi_dot16(steps[i], steps[i]));
+        sums.products = vi_add(sums.products, vi_dot16(steps[i], texels[i]));
+    }
+    return sums;
 }
 
 HOT_INLINE vf sum_of_halves(vi value) {
@@ -52,23 +72,15 @@ HOT_INLINE vf sum_of_halves(vi value) {
 }
 
 /* The straight line through the points (step, texel). */
-HOT_INLINE ramp fit_ramp(const vi *texels, const vi *steps) {
-    vi step_sum = vi_set(0), texel_sum = vi_set(0), squares = vi_set(0), products = vi_set(0);
-    UNROLL
-    for (int i = 0; i < PAIRS; i++) {
-        step_sum = vi_add(step_sum, steps[i]);
-        texel_sum = vi_add(texel_sum, texels[i]);
-        squares = vi_add(squares, vi_dot16(steps[i], steps[i]));
-        products = vi_add(products, vi_dot16(steps[i], texels[i]));
-    }
-    vf all_steps = sum_of_halves(step_sum), per_texel = vf_set(1.0f / (2 * PAIRS));
-    vf mean_step = vf_mul(all_steps, per_texel);
-    vf mean_texel = vf_mul(sum_of_halves(texel_sum), per_texel);
-    vf spread = vf_sub(vf_from_int(squares), vf_mul(all_steps, mean_step));
-    vf slope = vf_div(vf_sub(vf_from_int(products), vf_mul(all_steps, mean_texel)),
+HOT_INLINE ramp fit_ramp(const block_sums *sums) {
+    vf steps = sum_of_halves(sums->steps), per_texel = vf_set(1.0f / (2 * PAIRS));
+    vf mean_step = vf_mul(steps, per_texel);
+    vf mean_texel = vf_mul(sum_of_halves(sums->texels), per_texel);
+    vf spread = vf_sub(vf_from_int(sums->squares), vf_mul(steps, mean_step));
+    vf slope = vf_div(vf_sub(vf_from_int(sums->products), vf_mul(steps, mean_texel)),
                       vf_max(spread, per_texel));
     vf low = vf_add(vf_sub(mean_texel, vf_mul(slope, mean_step)), vf_set(0.5f));
-    return at_least_seven(vf_truncate(low), vf_truncate(vf_add(low, vf_mul(slope, vf_set(STEPS)))));
+    return make_ramp(vf_truncate(low), vf_truncate(vf_add(low, vf_mul(slope, vf_set(STEPS)))));
 }
 
 /* Two rows of steps as eight codes of three bits. Codes 0 and 1 are the high and low ends, and 2 to
@@ -85,66 +97,86 @@ HOT_INLINE vi pack_codes(const vi *steps) {
     return vi_xor(negated, vi_and(vi_xor(is_large, first_bits), first_bits));
 }
 
-/* Eight blocks side by side, as their first and second words. */
-static void compress_group(const uint8_t *const rows[BC_SIDE], uint32_t words[2][LANES]) {
-    vi texels[PAIRS], steps[PAIRS];
-    UNROLL
-    for (size_t row = 0; row < BC_SIDE; row++) {
-        vi four = vi_load(rows[row]);
+/* Four rows of up to RUN_COLUMNS texels, padded to whole groups of eight blocks. */
+typedef struct {
+    const uint8_t *rows[BC_SIDE];
+    int groups;
+} block_run;
+
+HOT_INLINE void load_group(const block_run *run, int group, vi *texels) {
+    UNROLL for (size_t row = 0; row < BC_SIDE; row++) {
+        vi four = vi_load(run->rows[row] + (ptrdiff_t)group * GROUP_COLUMNS);
         texels[2 * row] = vi_and(four, vi_set(LOW_BYTES));
-        texels[2 * row + 1] = vi_and(vi_shift_right(four, 8), vi_set(LOW_BYTES));
+        texels[2 * row + 1] = vi_shift_right16(four, 8);
     }
-    find_steps(texels, extremes_of(texels), false, steps);
-    ramp ends = fit_ramp(texels, steps);
-    find_steps(texels, ends, true, steps);
-    vi first = pack_codes(steps), second = pack_codes(steps + PAIRS / 2);
-    vi_store(words[0],
-             vi_or(vi_or(ends.high, vi_shift_left(ends.low, 8)), vi_shift_left(first, 16)));
-    vi_store(words[1], vi_or(vi_shift_right(first, 16), vi_shift_left(second, 8)));
+}
+
+/* Gives each block's first and second words. Each stage waits on the last, and has a loop of its
+ * own so that the processor can work on several groups at once. */
+static void compress_run(const block_run *run, uint32_t words[2][RUN_BLOCKS]) {
+    ramp ends[RUN_GROUPS];
+    block_sums sums[RUN_GROUPS];
+    vi texels[PAIRS], steps[PAIRS];
+    for (int group = 0; group < run->groups; group++) {
+        load_group(run, group, texels);
+        ends[group] = extremes_of(texels);
+    }
+    for (int group = 0; group < run->groups; group++) {
+        load_group(run, group, texels);
+        find_steps(texels, &ends[group], false, steps);
+        sums[group] = sum_block(texels, steps);
+    }
+    for (int group = 0; group < run->groups; group++)
+        ends[group] = fit_ramp(&sums[group]);
+    for (int group = 0; group < run->groups; group++) {
+        load_group(run, group, texels);
+        find_steps(texels, &ends[group], true, steps);
+        vi first = pack_codes(steps), second = pack_codes(steps + PAIRS / 2);
+        vi both_ends = vi_or(ends[group].high, vi_shift_left(ends[group].low, 8));
+        vi_store(&words[0][(ptrdiff_t)group * LANES], vi_or(both_ends, vi_shift_left(first, 16)));
+        vi_store(&words[1][(ptrdiff_t)group * LANES],
+                 vi_or(vi_shift_right(first, 16), vi_shift_left(second, 8)));
+    }
 }
 
 /* Past the image's edges, the last column and row repeat. */
-HOT_INLINE void compress_at(const texel_image *image, int channel, int column, int row,
-                            uint32_t words[2][LANES]) {
-    uint8_t padded[BC_SIDE][GROUP_COLUMNS];
-    const uint8_t *rows[BC_SIDE];
-    int count = image->columns - column;
+static void compress_at(const texel_image *image, int channel, holm_rect part,
+                        uint32_t words[2][RUN_BLOCKS]) {
+    uint8_t padded[BC_SIDE][RUN_COLUMNS];
+    block_run run = {.groups = divide_up(part.columns, GROUP_COLUMNS)};
+    size_t count = (size_t)part.columns, padding = (size_t)run.groups * GROUP_COLUMNS - count;
     for (int i = 0; i < BC_SIDE; i++) {
-        rows[i] = image->planes[channel] +
-                  (size_t)min_int(row + i, image->rows - 1) * image->pitch + column;
-        if (count < GROUP_COLUMNS) {
-            memset(padded[i], rows[i][count - 1], GROUP_COLUMNS);
-            rows[i] = memcpy(padded[i], rows[i], (size_t)count);
+        run.rows[i] = image->planes[channel] +
+                      (size_t)min_int(part.row + i, image->rows - 1) * image->pitch + part.column;
+        if (padding) {
+            memset(padded[i] + count, run.rows[i][count - 1], padding);
+            run.rows[i] = memcpy(padded[i], run.rows[i], count);
         }
     }
-    compress_group(rows, words);
+    compress_run(&run, words);
 }
 
-HOT_INLINE void compress_row(const texel_image *image, int channels, int row, uint8_t *out) {
-    size_t block_size = (size_t)channels * BC4_BYTES;
-    for (int column = 0; column < image->columns; column += GROUP_COLUMNS) {
-        uint32_t words[MAP_CHANNELS][2][LANES], blocks[LANES * MAP_CHANNELS * 2];
-        for (int channel = 0; channel < channels; channel++)
-            compress_at(image, channel, column, row, words[channel]);
-        for (int lane = 0; lane < LANES; lane++) {
-            for (int word = 0; word < 2 * channels; word++)
-                blocks[lane * 2 * channels + word] = words[word / 2][word % 2][lane];
-        }
-        int count = divide_up(image->columns - column, BC_SIDE);
-        if (count >= LANES)
-            memcpy(out, blocks, LANES * block_size);
-        else
-            memcpy(out, blocks, (size_t)count * block_size);
-        out += (size_t)min_int(count, LANES) * block_size;
+HOT_INLINE void compress_part(const texel_image *image, int channels, holm_rect part,
+                              uint8_t *restrict out) {
+    uint32_t words[MAP_CHANNELS][2][RUN_BLOCKS];
+    for (int channel = 0; channel < channels; channel++)
+        compress_at(image, channel, part, words[channel]);
+    for (int block = 0; block < divide_up(part.columns, BC_SIDE); block++) {
+        for (int word = 0; word < 2 * channels; word++, out += sizeof(uint32_t))
+            memcpy(out, &words[word / 2][word % 2][block], sizeof(uint32_t));
     }
 }
 
 void KERNEL(holm_compress_image)(const texel_image *image, uint8_t *out, size_t pitch) {
     for (int row = 0; row < image->rows; row += BC_SIDE, out += pitch) {
-        if (image->channels == 1)
-            compress_row(image, 1, row, out);
-        else
-            compress_row(image, 2, row, out);
+        for (int column = 0; column < image->columns; column += RUN_COLUMNS) {
+            holm_rect part = {column, row, min_int(RUN_COLUMNS, image->columns - column), BC_SIDE};
+            uint8_t *to = out + (ptrdiff_t)(column / BC_SIDE * image->channels) * BC4_BYTES;
+            if (image->channels == 1)
+                compress_part(image, 1, part, to);
+            else
+                compress_part(image, 2, part, to);
+        }
     }
 }
 

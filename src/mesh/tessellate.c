@@ -71,14 +71,14 @@ void holm_cut_square(const holm_tessellation *shape, int column, int row, square
                                              : corners[!splits_on_main(shape, column, row)];
     for (int i = 0; i < SIDES; i++) {
         vertex from = corners[i];
+        int piece = is_fine[i] ? 1 : OUTWARD[i].x ? cells.rows : cells.columns;
         if (OUTWARD[i].x ? apex.x != from.x : apex.z != from.z)
-            cut->fans[cut->fan_count++] = (fan){apex, from, corners[(i + 1) % SIDES], is_fine[i]};
+            cut->fans[cut->fan_count++] = (fan){apex, from, corners[(i + 1) % SIDES], piece};
     }
 }
 
 enum {
     STRIP_SQUARES = 8, /* two rows of a strip's vertices fit any GPU's cache of them */
-    LARGEST_SQUARE = 1 << (HOLM_MAX_LEVELS - 1),
     MOST_CORNERS = 6 * LARGEST_SQUARE * LARGEST_SQUARE /* of one square */
 };
 
@@ -117,7 +117,7 @@ static void put_cells(corner_writer *out, holm_rect cells) {
 
 static void put_fan(corner_writer *out, const fan *part) {
     int along_x = part->to.x - part->from.x, along_z = part->to.z - part->from.z;
-    int count = part->is_fine ? abs(along_x + along_z) : 1;
+    int count = abs(along_x + along_z) / part->piece;
     vertex at = part->from;
     for (int i = 0; i < count; i++) {
         vertex next = {at.x + along_x / count, at.z + along_z / count};

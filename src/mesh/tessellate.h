@@ -24,10 +24,10 @@ typedef struct {
 /* The triangles from an apex to a base that runs along x or z, counter-clockwise from above. */
 typedef struct {
     vertex apex, from, to;
-    bool is_fine; /* there is a triangle for each cell of the base, and not one in all */
+    int piece; /* how much of the base each triangle has: one cell, or all */
 } fan;
 
-enum { SIDES = 4 };
+enum { SIDES = 4, LARGEST_SQUARE = 1 << (HOLM_MAX_LEVELS - 1) };
 
 typedef enum { PLAIN_SQUARE, FANNED_SQUARE, CELL_BY_CELL } square_kind;
 

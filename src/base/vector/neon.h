@@ -48,6 +48,7 @@ NEON_UNSIGNED(neon_sub, vsubq, u32)
 NEON_UNSIGNED(neon_mul, vmulq, u32)
 NEON_UNSIGNED(neon_equal, vceqq, u32)
 NEON_UNSIGNED(neon_add16, vaddq, u16)
+NEON_UNSIGNED(neon_sub16, vsubq, u16)
 NEON_UNSIGNED(neon_mul16, vmulq, u16)
 NEON_UNSIGNED(neon_min16, vminq, u16)
 NEON_UNSIGNED(neon_max16, vmaxq, u16)
@@ -66,6 +67,9 @@ HOT_INLINE half_i neon_right(half_i a, int count) {
 }
 HOT_INLINE half_i neon_right_signed(half_i a, int count) {
     return vshlq_s32(a, vdupq_n_s32(-count));
+}
+HOT_INLINE half_i neon_right16(half_i a, int count) {
+    return vreinterpretq_s32_u16(vshlq_u16(vreinterpretq_u16_s32(a), vdupq_n_s16((int16_t)-count)));
 }
 HOT_INLINE half_i neon_dot16(half_i a, half_i b) {
     int16x8_t left = vreinterpretq_s16_s32(a), right = vreinterpretq_s16_s32(b);

@@ -46,6 +46,9 @@ HOT_INLINE half_i wasm_left(half_i a, int count) {
 HOT_INLINE half_i wasm_right(half_i a, int count) {
     return wasm_u32x4_shr(a, (uint32_t)count);
 }
+HOT_INLINE half_i wasm_right16(half_i a, int count) {
+    return wasm_u16x8_shr(a, (uint32_t)count);
+}
 HOT_INLINE half_i wasm_right_signed(half_i a, int count) {
     return wasm_i32x4_shr(a, (uint32_t)count);
 }
