@@ -1,7 +1,7 @@
 # A thin front to CMake. CMakePresets.json has the builds.
 PREFIX ?= /usr/local
 TESTED := gcc clang sanitize aarch64 wasm
-SOURCES = $(shell find include src io cli examples tests bench -name '*.[ch]' -o -name '*.cpp')
+SOURCES = $(shell find include src io gl cli examples tests bench -name '*.[ch]' -o -name '*.cpp')
 
 # $(call build,PRESET,FOLDER)
 build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build $(2)

@@ -30,7 +30,8 @@ Memory make_texture(const holm_terrain *terrain, const holm_texture_def &def) {
     return bytes;
 }
 
-void get_ready(const Scene &scene, const std::string &path, const holm_host &host, BestTime *times) {
+void get_ready(const Scene &scene, const std::string &path, const holm_host &host,
+               BestTime *times) {
     holm_error error;
     holm_open_def def{host, {}, nullptr};
     Terrain terrain(nullptr, holm_destroy);
@@ -45,7 +46,8 @@ void get_ready(const Scene &scene, const std::string &path, const holm_host &hos
         times[LEVELS].time([&] {
             holm_patch_mesh mesh;
             holm_make_patch_mesh(nullptr, &mesh, nullptr, nullptr, nullptr);
-            kept.emplace_back(std::malloc(4 * size_t(mesh.vertex_count + mesh.index_count)), std::free);
+            kept.emplace_back(std::malloc(4 * size_t(mesh.vertex_count + mesh.index_count)),
+                              std::free);
             auto *vertices = static_cast<uint16_t *>(kept.back().get());
             holm_make_patch_mesh(nullptr, &mesh, vertices, vertices + 2 * size_t(mesh.vertex_count),
                                  nullptr);
@@ -59,8 +61,10 @@ void get_ready(const Scene &scene, const std::string &path, const holm_host &hos
         });
         times[NORMALS].time([&] { kept.push_back(make_texture(terrain.get(), {})); });
         times[WEIGHTS].time([&] {
-            kept.push_back(make_texture(terrain.get(), {HOLM_MAP_WEIGHTS, HOLM_BC5, {0, 1}, {}, 0}));
-            kept.push_back(make_texture(terrain.get(), {HOLM_MAP_WEIGHTS, HOLM_BC5, {3, 5}, {}, 0}));
+            kept.push_back(
+                make_texture(terrain.get(), {HOLM_MAP_WEIGHTS, HOLM_BC5, {0, 1}, {}, 0}));
+            kept.push_back(
+                make_texture(terrain.get(), {HOLM_MAP_WEIGHTS, HOLM_BC5, {3, 5}, {}, 0}));
         });
     });
 }
@@ -69,9 +73,10 @@ void time_readiness(const Scene &scene, const holm_terrain *terrain, holm_host h
     std::string path = std::filesystem::temp_directory_path() / "holm_bench_drawing.holm";
     holm_error error;
     require(holm_save(terrain, path.c_str(), nullptr, &error), error);
-    std::printf("\n## Ready to draw, ms: %s, a file of %.1f MB\n\n| Threads | Open | Mesh and levels "
-                "| Heights | Normals | Weights | All |\n",
-                scene.name.c_str(), double(std::filesystem::file_size(path)) / 1e6);
+    std::printf(
+        "\n## Ready to draw, ms: %s, a file of %.1f MB\n\n| Threads | Open | Mesh and levels "
+        "| Heights | Normals | Weights | All |\n",
+        scene.name.c_str(), double(std::filesystem::file_size(path)) / 1e6);
     print_rule(STAGES + 1);
     for (host.tasks.threads = 1; host.tasks.threads <= 2; host.tasks.threads++) {
         BestTime times[STAGES];
@@ -112,16 +117,26 @@ void time_chunks(const holm_terrain *terrain) {
     const size_t vertices = size_t(129) * 129, indices = size_t(6) * 128 * 128;
     std::vector<float> floats(8 * vertices);
     Bytes colours(4 * vertices), shorts(2 * indices);
-    holm_mesh mesh{floats.data(), &floats[3 * vertices], colours.data(), &floats[6 * vertices],
-                   nullptr,       shorts.data(),         vertices,       indices, 0, 0};
+    holm_mesh mesh{floats.data(),
+                   &floats[3 * vertices],
+                   colours.data(),
+                   &floats[6 * vertices],
+                   nullptr,
+                   shorts.data(),
+                   vertices,
+                   indices,
+                   0,
+                   0};
     holm_settings settings = holm_describe(terrain).settings;
-    holm_chunk_def def{{settings.columns / 256 * 128, settings.rows / 256 * 128, 128, 128}, 0, {}, true};
+    holm_chunk_def def{
+        {settings.columns / 256 * 128, settings.rows / 256 * 128, 128, 128}, 0, {}, true};
     std::printf("\nA chunk of 128x128 cells:");
     for (def.level = 0; def.level < 4; def.level++) {
         BestTime best;
         for (int pass = 0; pass < 50; pass++)
             best.time([&] { holm_make_chunk(terrain, &def, &mesh, nullptr); });
-        std::printf(" %.0f µs at level %d%s", best.seconds * 1e6, def.level, def.level < 3 ? "," : ".\n");
+        std::printf(" %.0f µs at level %d%s", best.seconds * 1e6, def.level,
+                    def.level < 3 ? "," : ".\n");
     }
 }
 

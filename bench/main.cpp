@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
             give_up("usage: holm_bench [queries|files|sizes|textures|drawing]... "
- "[island|tile|small]... [alone] [baseline]\n"
+                    "[island|tile|small]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {

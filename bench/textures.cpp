@@ -16,11 +16,12 @@ static void compare(const char *name, const holm_terrain *terrain, const holm_ho
         BestTime ours, theirs;
         for (int pass = 0; pass < 7; pass++) {
             ours.time([&] {
-                holm_compress_texels(texels.data(), width, height, HOLM_BC5, blocks[0].data(), &host,
-                                     nullptr);
+                holm_compress_texels(texels.data(), width, height, HOLM_BC5, blocks[0].data(),
+                                     &host, nullptr);
             });
-            theirs.time(
-                [&] { compress_with_stb(texels, size_t(width), size_t(height), blocks[1].data()); });
+            theirs.time([&] {
+                compress_with_stb(texels, size_t(width), size_t(height), blocks[1].data());
+            });
         }
         seconds[0] += ours.seconds;
         seconds[1] += theirs.seconds;
@@ -40,10 +41,12 @@ static void compare(const char *name, const holm_terrain *terrain, const holm_ho
 
 void bench_textures(const Scene &scene, const holm_host &host) {
     Terrain terrain = painted_copy(scene, host);
-    std::printf("\n## BC5: %s\n\n| Map | Holm, ms | stb_dxt, ms | Ratio | Holm's error | stb_dxt's |\n",
-                scene.name.c_str());
+    std::printf(
+        "\n## BC5: %s\n\n| Map | Holm, ms | stb_dxt, ms | Ratio | Holm's error | stb_dxt's |\n",
+        scene.name.c_str());
     print_rule(6);
     compare("normals", terrain.get(), host, {{HOLM_MAP_NORMALS, HOLM_RG8, {}, {}, 1}});
-    compare("four layers", terrain.get(), host,
-            {{HOLM_MAP_WEIGHTS, HOLM_RG8, {0, 1}, {}, 1}, {HOLM_MAP_WEIGHTS, HOLM_RG8, {3, 5}, {}, 1}});
+    compare(
+        "four layers", terrain.get(), host,
+        {{HOLM_MAP_WEIGHTS, HOLM_RG8, {0, 1}, {}, 1}, {HOLM_MAP_WEIGHTS, HOLM_RG8, {3, 5}, {}, 1}});
 }

@@ -1,9 +1,16 @@
+#include "files.h"
 #include "output.h"
 
 #include <holm/io.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const option OPTIONS[] = {
+    {"area", "X0,Z0,X1,Z1", "only the cells that overlap this, in metres"},
+    {"max-error", "M", "use fewer triangles, within this vertical distance of the surface"},
+    {0}};
 
 static void print_import_options(const holm_settings *settings, const holm_export_report *report,
                                  double low, double high) {
@@ -34,9 +41,9 @@ static void print_engine_scales(const holm_settings *settings, double low, doubl
            settings->spacing_x, settings->spacing_z);
 }
 
-static void print_report(const char *path, const holm_info *info,
-                         const holm_export_report *report) {
-    const holm_settings *settings = &info->settings;
+static void print_heights(const char *path, const holm_info *info,
+                          const holm_export_report *report) {
+    const holm_settings *settings = &report->settings;
     double low, high;
     holm_height_range(settings, &low, &high);
     printf("%s: %dx%d samples, %s\n", path, settings->columns, settings->rows,
@@ -54,15 +61,45 @@ static void print_report(const char *path, const holm_info *info,
                                  : "this format has no voids (.tif, .exr and .r32 have)");
 }
 
+static void print_mesh(const char *path, const holm_export_report *report) {
+    holm_point offset = report->mesh_offset;
+    printf("%s: %" PRIu64 " triangles, %" PRIu64 " vertices, at most %.3g m from the surface\n",
+           path, report->triangles, report->vertices, report->mesh_error);
+    if (offset.x != 0 || offset.y != 0 || offset.z != 0)
+        printf("Floats cannot hold positions so far out, so they are relative to %s,%s,%s.\n",
+               exact(offset.x).text, exact(offset.y).text, exact(offset.z).text);
+}
+
+static void print_textures(const char *path, const holm_info *info) {
+    int stem = (int)(strlen(path) - strlen(".dds")), used = 0;
+    printf("%s: normals, with x in red and z in green", path);
+    for (int i = 0; i < info->settings.layer_count; i++) {
+        if (!(info->used_layers >> i & 1))
+            continue;
+        if (used % 2 == 0)
+            printf("\n%.*s_weights%d%s:", stem, path, used / 2, path + stem);
+        printf(used++ % 2 ? ", %s in green" : " %s in red", info->settings.layers[i].name);
+    }
+    putchar('\n');
+}
+
 static int run(const call *given) {
-    holm_terrain *terrain = open_terrain(given, given->operands[0]);
-    if (!terrain)
+    const char *path = given->operands[1];
+    holm_area area;
+    holm_export_def def = {.area = option_area(given, &area) ? &area : NULL, .host = given->host};
+    def.simplify = option_numbers(given, "max-error", 1, 1, &def.max_error);
+    if (def.max_error < 0)
+        refuse_call(given, "--max-error cannot be negative");
+    holm_terrain *terrain = open_terrain(given);
+    if (!terrain || !paint_if_asked(given, terrain)) {
+        holm_destroy(terrain);
         return EXIT_FAILURE;
+    }
     progress_line line;
-    holm_export_def def = {.host = given->host, .progress = begin_progress(&line, "exporting")};
+    def.progress = begin_progress(&line, "exporting");
     holm_export_report report;
     holm_error error;
-    bool written = holm_export(terrain, given->operands[1], &def, &report, &error);
+    bool written = holm_export(terrain, path, &def, &report, &error);
     end_progress(&line);
     holm_info info = holm_describe(terrain);
     holm_destroy(terrain);
@@ -70,7 +107,12 @@ static int run(const call *given) {
         refuse_call(given, "%s", error.message);
     if (!written)
         return report_failure(&error);
-    print_report(given->operands[1], &info, &report);
+    if (report.kind == HOLM_EXPORTED_MESH)
+        print_mesh(path, &report);
+    else if (report.kind == HOLM_EXPORTED_TEXTURES)
+        print_textures(path, &info);
+    else
+        print_heights(path, &info, &report);
     return EXIT_SUCCESS;
 }
 
@@ -78,8 +120,12 @@ const command EXPORT_COMMAND = {
     .name = "export",
     .operands = "FILE OUT",
     .operand_count = 2,
-    .summary = "Write a terrain's heights as a heightmap",
-    .details =
-        "OUT ends in .png, .r16 or .raw (16 bits), .r32 or .exr (floats from 0 to 1), or .tif\n"
-        "(GeoTIFF in metres).\n",
+    .summary = "Write a heightmap, a mesh or textures",
+    .details = "OUT's ending picks the format:\n\n"
+               "  .png .r16 .raw   heights in 16 bits\n"
+               "  .r32 .exr        heights as floats from 0 to 1\n"
+               "  .tif             heights in metres, as GeoTIFF\n"
+               "  .glb .obj .stl   a mesh\n"
+               "  .dds             the normal map, with the weight maps beside it\n",
+    .options = {OPTIONS, PAINT_OPTIONS},
     .run = run};

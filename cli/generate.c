@@ -1,3 +1,4 @@
+#include "files.h"
 #include "output.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@ static const option OPTIONS[] = {{"size", "N", "samples a side, a metre apart (d
                                  {0}};
 
 static int run(const call *given) {
-    require_holm_ending(given, given->operands[0]);
+    require_ending(given, given->operands[0], ".holm");
     progress_line line;
     holm_generate_def def = {.size = (int32_t)option_whole(given, "size", 2, HOLM_MAX_SIDE, 0),
                              .seed = option_whole(given, "seed", 0, UINT64_MAX, 0),
@@ -18,7 +19,7 @@ static int run(const call *given) {
     end_progress(&line);
     if (!terrain)
         return report_failure(&error);
-    bool saved = save_terrain(terrain, given->operands[0]);
+    bool saved = paint_if_asked(given, terrain) && save_terrain(terrain, given->operands[0]);
     holm_destroy(terrain);
     return saved ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -27,5 +28,5 @@ const command GENERATE_COMMAND = {.name = "generate",
                                   .operands = "OUT.holm",
                                   .operand_count = 1,
                                   .summary = "Make an island from a seed",
-                                  .options = OPTIONS,
+                                  .options = {OPTIONS, PAINT_OPTIONS},
                                   .run = run};

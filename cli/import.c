@@ -1,3 +1,6 @@
+#include "import.h"
+
+#include "files.h"
 #include "output.h"
 
 #include <holm/io.h>
@@ -7,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const option OPTIONS[] = {
+const option IMPORT_OPTIONS[] = {
     {"spacing", "M[,MZ]", "metres between samples (default: the file's, or 1)"},
     {"width", "M", "metres from the first column to the last, instead"},
     {"origin", "X,Z", "where the first sample stands (default: 0,0)"},
@@ -31,20 +34,6 @@ static int read_lengths(const call *given, const char *name, int most, double *l
     if (count && (lengths[0] <= 0 || lengths[count - 1] <= 0))
         refuse_call(given, "--%s must be more than 0", name);
     return count;
-}
-
-static void read_size(const call *given, holm_import_def *def) {
-    const char *text = find_option(given, "size");
-    if (!text)
-        return;
-    char *end;
-    long columns = strtol(text, &end, 10), rows = columns;
-    if (*end == 'x' || *end == 'X')
-        rows = strtol(end + 1, &end, 10);
-    if (*end || columns < 1 || rows < 1 || columns > INT32_MAX || rows > INT32_MAX)
-        refuse_call(given, "--size takes WxH, such as 505x253, not \"%s\"", text);
-    def->columns = (int32_t)columns;
-    def->rows = (int32_t)rows;
 }
 
 static void read_heights(const call *given, holm_import_def *def) {
@@ -74,7 +63,7 @@ static void read_voids(const call *given, holm_import_def *def) {
 }
 
 static holm_import_def read_options(const call *given) {
-    holm_import_def def = {.host = given->host};
+    holm_import_def def = {.host = given->host, .http = given->http};
     double spacing[2] = {0}, origin[2] = {0};
     if (read_lengths(given, "spacing", 2, spacing) * read_lengths(given, "width", 1, &def.width) >
         0)
@@ -84,7 +73,7 @@ static holm_import_def read_options(const call *given) {
     def.spacing_z = spacing[1];
     def.origin_x = origin[0];
     def.origin_z = origin[1];
-    read_size(given, &def);
+    option_size(given, "size", &def.columns, &def.rows);
     read_heights(given, &def);
     read_voids(given, &def);
     def.byte_order = (holm_byte_order)(option_choice(given, "byte-order") + 1);
@@ -121,22 +110,40 @@ static void print_report(const holm_terrain *terrain, const holm_import_def *def
                def->fill_voids ? "they were filled"
                                : "their cells are holes (--fill-voids fills them)");
     for (int i = 0; i < HOLM_MAX_LAYERS && def->weights[i]; i++)
-        printf("%s starts at material %d, of %d layers.\n", def->weights[i],
+        printf("%s starts at material %d, of %d layers.\n", shown_name(def->weights[i]),
                report->first_layers[i], settings.layer_count);
+}
+
+static holm_terrain *run_import(const call *given, holm_import_def *def,
+                                holm_import_report *report) {
+    progress_line line;
+    def->progress = begin_progress(&line, "importing");
+    holm_error error;
+    holm_terrain *terrain = holm_import(given->operands[0], def, report, &error);
+    end_progress(&line);
+    if (!terrain)
+        report_failure(&error);
+    return terrain;
+}
+
+holm_terrain *import_terrain(const call *given) {
+    holm_import_def def = read_options(given);
+    holm_import_report report;
+    holm_terrain *terrain = run_import(given, &def, &report);
+    if (terrain)
+        print_report(terrain, &def, &report);
+    return terrain;
 }
 
 static int run(const call *given) {
     holm_import_def def = read_options(given);
-    require_holm_ending(given, given->operands[1]);
-    progress_line line;
-    def.progress = begin_progress(&line, "importing");
+    require_ending(given, given->operands[1], ".holm");
+    if (def.weights[0] && find_option(given, "paint"))
+        refuse_call(given, "give --weights or --paint, not both");
     holm_import_report report;
-    holm_error error;
-    holm_terrain *terrain = holm_import(given->operands[0], &def, &report, &error);
-    end_progress(&line);
-    if (!terrain)
-        return report_failure(&error);
-    bool saved = save_terrain(terrain, given->operands[1]);
+    holm_terrain *terrain = run_import(given, &def, &report);
+    bool saved =
+        terrain && paint_if_asked(given, terrain) && save_terrain(terrain, given->operands[1]);
     if (saved)
         print_report(terrain, &def, &report);
     holm_destroy(terrain);
@@ -151,5 +158,5 @@ const command IMPORT_COMMAND = {
     .details =
         "IN is PNG, EXR, RAW (.r16, .raw, .r32), GeoTIFF, SRTM (.hgt, zipped too), ESRI ASCII\n"
         "or another survey format.\n",
-    .options = OPTIONS,
+    .options = {IMPORT_OPTIONS, PAINT_OPTIONS},
     .run = run};

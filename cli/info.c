@@ -48,7 +48,10 @@ static void print_text(const holm_info *info) {
 static int run(const call *given) {
     holm_info info;
     holm_error error;
-    if (!holm_peek(given->operands[0], &given->host, &info, &error))
+    const char *file = given->operands[0];
+    if (holm_is_url(file) ? !holm_peek_url(file, &(holm_open_def){.host = given->host},
+                                           &given->http, &info, &error)
+                          : !holm_peek(file, &given->host, &info, &error))
         return report_failure(&error);
     if (find_option(given, "json"))
         print_json(&info);
@@ -61,5 +64,5 @@ const command INFO_COMMAND = {.name = "info",
                               .operands = "FILE",
                               .operand_count = 1,
                               .summary = "Describe a terrain from its header",
-                              .options = OPTIONS,
+                              .options = {OPTIONS},
                               .run = run};

@@ -5,15 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const COMMANDS[] = {
-    &IMPORT_COMMAND, &GENERATE_COMMAND, &INFO_COMMAND, &VERIFY_COMMAND,
-    &QUERY_COMMAND,  &EXPORT_COMMAND,   NULL};
+static const command *const COMMANDS[] = {&IMPORT_COMMAND,
+                                          &GENERATE_COMMAND,
+                                          &INFO_COMMAND,
+                                          &VERIFY_COMMAND,
+                                          &QUERY_COMMAND,
+                                          &EXPORT_COMMAND,
+                                          &PATCH_COMMAND,
+#ifdef HOLM_SDL_LIBRARY
+                                          &RENDER_COMMAND,
+                                          &VIEW_COMMAND,
+#endif
+                                          NULL};
 
 static void list_commands(FILE *out) {
     fputs("usage: holm COMMAND [options]\n\n", out);
     for (const command *const *each = COMMANDS; *each; each++)
         fprintf(out, "  %-9s%-23s%s\n", (*each)->name, (*each)->operands, (*each)->summary);
-    fputs("\nholm COMMAND --help lists a command's options.\n", out);
+    fputs("\nA FILE or an IN is a path or an HTTP(S) URL. holm COMMAND --help lists a command's "
+          "options.\n",
+          out);
 }
 
 static int run(int count, char **words) {

@@ -13,6 +13,9 @@
 static const option COMMON_OPTIONS[] = {
     {"threads", "N", "threads to use (default: one for each core)"},
     {"memory-limit", "MIB", "refuse a terrain that needs more (default: 2048)"},
+    {"timeout", "S", "how long a download may stall (default: 10)"},
+    {"attempts", "N", "how often in a row it may fail (default: 4)"},
+    {"ca-file", "PEM", "certificates to trust for HTTPS, instead of the system's"},
     {"help", NULL, "show this"},
     {0}};
 
@@ -33,7 +36,8 @@ static _Noreturn void show_help(const command *called) {
            called->summary);
     if (called->details)
         printf("%s\n", called->details);
-    print_options(called->options);
+    for (int i = 0; i < OPTION_LISTS; i++)
+        print_options(called->options[i]);
     print_options(COMMON_OPTIONS);
     exit(EXIT_SUCCESS);
 }
@@ -49,10 +53,13 @@ void refuse_call(const call *given, const char *format, ...) {
     exit(EXIT_WRONG_CALL);
 }
 
-static const option *look_up(const option *options, const char *name, size_t length) {
-    for (; options && options->name; options++) {
-        if (strlen(options->name) == length && !strncmp(options->name, name, length))
-            return options;
+static const option *look_up(const command *called, const char *name, size_t length) {
+    for (int i = 0; i <= OPTION_LISTS; i++) {
+        const option *each = i < OPTION_LISTS ? called->options[i] : COMMON_OPTIONS;
+        for (; each && each->name; each++) {
+            if (strlen(each->name) == length && !strncmp(each->name, name, length))
+                return each;
+        }
     }
     return NULL;
 }
@@ -61,8 +68,7 @@ static const option *look_up(const option *options, const char *name, size_t len
 static int add_option(call *given, const char *word, const char *next) {
     const char *name = word + 2;
     size_t length = strcspn(name, "=");
-    const option *found = look_up(given->command->options, name, length);
-    found = found ? found : look_up(COMMON_OPTIONS, name, length);
+    const option *found = look_up(given->command, name, length);
     if (word[1] != '-' || !found)
         refuse_call(given, "%s has no option %.*s", given->command->name, (int)length + 2, word);
     const char *attached = name[length] ? name + length + 1 : NULL;
@@ -101,6 +107,9 @@ call parse_call(const command *called, int count, char **words) {
     uint64_t cores = (uint64_t)sysconf(_SC_NPROCESSORS_ONLN);
     given.host.tasks.threads = (int)option_whole(&given, "threads", 1, 4096, cores);
     given.host.memory_limit = option_whole(&given, "memory-limit", 1, UINT64_MAX >> 20, 0) << 20;
+    option_positive(&given, "timeout", &given.http.timeout);
+    given.http.attempts = (int)option_whole(&given, "attempts", 1, 1000, 0);
+    given.http.ca_file = find_option(&given, "ca-file");
     return given;
 }
 
@@ -120,7 +129,7 @@ const char *find_option(const call *given, const char *name) {
 }
 
 static const char *shown_value(const call *given, const char *name) {
-    return look_up(given->command->options, name, strlen(name))->value;
+    return look_up(given->command, name, strlen(name))->value;
 }
 
 int option_numbers(const call *given, const char *name, int least, int most, double *numbers) {
@@ -157,6 +166,46 @@ uint64_t option_whole(const call *given, const char *name, uint64_t least, uint6
         refuse_call(given, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
                     name, least, most, text);
     return value;
+}
+
+bool option_positive(const call *given, const char *name, double *value) {
+    bool found = option_numbers(given, name, 1, 1, value);
+    if (found && *value <= 0)
+        refuse_call(given, "--%s must be more than 0", name);
+    return found;
+}
+
+bool option_point(const call *given, const char *name, holm_point *point) {
+    double numbers[3];
+    if (!option_numbers(given, name, 3, 3, numbers))
+        return false;
+    *point = (holm_point){numbers[0], numbers[1], numbers[2]};
+    return true;
+}
+
+bool option_size(const call *given, const char *name, int32_t *width, int32_t *height) {
+    const char *text = find_option(given, name);
+    if (!text)
+        return false;
+    char *end;
+    long columns = strtol(text, &end, 10), rows = columns;
+    if (*end == 'x' || *end == 'X')
+        rows = strtol(end + 1, &end, 10);
+    if (*end || columns < 1 || rows < 1 || columns > INT32_MAX || rows > INT32_MAX)
+        refuse_call(given, "--%s takes WxH, such as 505x253, not \"%s\"", name, text);
+    *width = (int32_t)columns;
+    *height = (int32_t)rows;
+    return true;
+}
+
+bool option_area(const call *given, holm_area *area) {
+    double numbers[4];
+    if (!option_numbers(given, "area", 4, 4, numbers))
+        return false;
+    *area = (holm_area){numbers[0], numbers[1], numbers[2], numbers[3]};
+    if (area->min_x >= area->max_x || area->min_z >= area->max_z)
+        refuse_call(given, "--area X0,Z0,X1,Z1 needs X0 below X1, and Z0 below Z1");
+    return true;
 }
 
 int option_choice(const call *given, const char *name) {

@@ -1,4 +1,4 @@
-/* What several commands print, and their opening and saving. */
+/* What several commands print. */
 #ifndef HOLM_OUTPUT_H
 #define HOLM_OUTPUT_H
 
@@ -21,12 +21,5 @@ name_text quoted(const char *name);
 
 /* Prints the error and gives the exit status. */
 int report_failure(const holm_error *error);
-
-/* These print why they failed. */
-holm_terrain *open_terrain(const call *given, const char *path);
-bool save_terrain(const holm_terrain *terrain, const char *path);
-
-/* Refuses an output path that would put a .holm file in another kind's place. */
-void require_holm_ending(const call *given, const char *path);
 
 #endif

@@ -1,3 +1,4 @@
+#include "files.h"
 #include "lines.h"
 #include "output.h"
 
@@ -87,7 +88,7 @@ static request_handler choose_handler(const call *given) {
 
 static int run(const call *given) {
     request_handler handler = choose_handler(given);
-    holm_terrain *terrain = open_terrain(given, given->operands[0]);
+    holm_terrain *terrain = open_terrain(given);
     if (!terrain)
         return EXIT_FAILURE;
     answerer from = {.terrain = terrain};

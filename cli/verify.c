@@ -1,3 +1,4 @@
+#include "files.h"
 #include "output.h"
 
 #include <inttypes.h>
@@ -6,10 +7,11 @@
 
 /* Opening checks every byte. */
 static int run(const call *given) {
-    holm_terrain *terrain = open_terrain(given, given->operands[0]);
+    holm_terrain *terrain = open_terrain(given);
     if (!terrain)
         return EXIT_FAILURE;
-    printf("%s: ok, hash %016" PRIx64 "\n", given->operands[0], holm_describe(terrain).hash);
+    printf("%s: ok, hash %016" PRIx64 "\n", shown_name(given->operands[0]),
+           holm_describe(terrain).hash);
     holm_destroy(terrain);
     return EXIT_SUCCESS;
 }

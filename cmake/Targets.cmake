@@ -55,3 +55,23 @@ function(holm_add_library name)
     endforeach()
     set(holm_forms ${forms} PARENT_SCOPE)
 endfunction()
+
+# The shared core exports only its public functions, so a library on top links the helpers in again.
+function(holm_link_core name)
+    target_link_libraries(${name} PUBLIC holm)
+    if(HOLM_SHARED)
+        target_sources(${name}_shared PRIVATE $<TARGET_OBJECTS:holm_helpers>)
+        target_link_libraries(${name}_shared PUBLIC holm_shared)
+    endif()
+endfunction()
+
+# Defines HOLM_<prefix>_LIBRARY as the file to open: that of the major version, which outlives an
+# update.
+function(holm_load_on_demand target prefix module)
+    pkg_check_modules(${prefix} REQUIRED ${module})
+    list(GET ${prefix}_LINK_LIBRARIES 0 link)
+    file(REAL_PATH ${link} file)
+    string(REGEX REPLACE "(\\.so\\.[0-9]+)[0-9.]*$" "\\1" file ${file})
+    target_include_directories(${target} SYSTEM PRIVATE ${${prefix}_INCLUDE_DIRS})
+    target_compile_definitions(${target} PRIVATE HOLM_${prefix}_LIBRARY="${file}")
+endfunction()

@@ -7,17 +7,26 @@
 
 typedef struct {
     const holm_terrain *terrain;
-    holm_info info;
-    holm_progress progress;
+    const char *path;
+    holm_export_def def;
+    bool is_flat; /* it is the patch mesh, at flat_level, and has only positions */
+    int flat_level;
+    holm_rect cells; /* to write */
+    holm_info info;  /* with the size and origin of those */
     holm_heap heap;
     holm_replacement output; /* a library that wants a path is given the draft's */
-    bool has_voids;
-    uint64_t lost_holes;
+    holm_export_report report;
+
     uint16_t *samples;
     uint8_t *holes[2], *voids[2]; /* of this row, and the one before */
     double *row;
     float *unit_row;
 } holm_exporter;
+
+typedef bool holm_format_writer(holm_exporter *exporter, holm_error *error);
+
+/* Calls a heightmap's writer, with room for the rows that it will ask for. */
+bool holm_write_rows(holm_exporter *exporter, holm_format_writer *write, holm_error *error);
 
 /* The next row's samples, with NaN for voids. NULL on failure. Rows are asked for in order. */
 const double *holm_export_row(holm_exporter *exporter, int row, holm_error *error);
@@ -25,10 +34,7 @@ const double *holm_export_row(holm_exporter *exporter, int row, holm_error *erro
 /* The same from 0 to 1, as the float formats hold them. */
 const float *holm_export_unit_row(holm_exporter *exporter, int row, holm_error *error);
 
-bool holm_write_png(holm_exporter *exporter, holm_error *error);
-bool holm_write_r16(holm_exporter *exporter, holm_error *error);
-bool holm_write_r32(holm_exporter *exporter, holm_error *error);
-bool holm_write_exr(holm_exporter *exporter, holm_error *error);
-bool holm_write_geotiff(holm_exporter *exporter, holm_error *error);
+holm_format_writer holm_write_png, holm_write_r16, holm_write_r32, holm_write_exr,
+    holm_write_geotiff, holm_write_glb, holm_write_obj, holm_write_stl, holm_write_dds;
 
 #endif

@@ -1,20 +1,11 @@
 #include "gdal_library.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdio.h>
-#include <string.h>
 
 const char *const holm_gdal_drivers[] = {"GTiff", "SRTMHGT", "AAIGrid",  "USGSDEM",
                                          "DTED",  "BT",      "Terragen", "HF2",
                                          "GSAG",  "GSBG",    "GS7BG",    NULL};
-
-/* ISO C has no cast from an object pointer to a function pointer, so this copies. */
-static bool find_function(void *library, const char *name, void *pointer) {
-    void *address = dlsym(library, name);
-    memcpy(pointer, &address, sizeof address);
-    return address != NULL;
-}
 
 static void register_drivers(void *library) {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* GDAL's registry has none for this */
@@ -29,13 +20,10 @@ static void register_drivers(void *library) {
     pthread_mutex_unlock(&lock);
 }
 
-/* GDAL stays loaded: it cannot be unloaded safely, and the host may use it too. */
 bool holm_begin_gdal(holm_gdal *gdal, holm_error *error) {
-    void *library = dlopen(HOLM_GDAL_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    bool found = library != NULL;
-#define FIND_POINTER(name) found = found && find_function(library, #name, &gdal->name);
-    HOLM_GDAL_FUNCTIONS(FIND_POINTER)
-    if (!found)
+    const char *const names[] = {HOLM_GDAL_FUNCTIONS(LIBRARY_NAME) NULL};
+    void *library = load_library(HOLM_GDAL_LIBRARY, names, gdal);
+    if (!library)
         return FAIL(error, HOLM_ERROR_IO, "this format needs GDAL, which did not load: %s",
                     dlerror());
     register_drivers(library);

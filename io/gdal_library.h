@@ -2,6 +2,7 @@
 #ifndef HOLM_GDAL_LIBRARY_H
 #define HOLM_GDAL_LIBRARY_H
 
+#include "library.h"
 #include "raster.h"
 
 #include <cpl_conv.h>
@@ -29,8 +30,7 @@
 /* clang-format on */
 
 typedef struct {
-#define DECLARE_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
-    HOLM_GDAL_FUNCTIONS(DECLARE_POINTER)
+    HOLM_GDAL_FUNCTIONS(LIBRARY_POINTER)
 } holm_gdal;
 
 /* The only drivers that are used, up to a NULL. Each reads one local file, and cannot be made to

@@ -1,5 +1,6 @@
 /* A file is read a row at a time, straight into the terrain. Unless it is an image, a first pass
  * finds the range of its values. */
+#include "download.h"
 #include "elevation.h"
 #include "height_scale.h"
 #include "splat.h"
@@ -187,10 +188,9 @@ static bool read_heights(importer *import, const char *path, holm_error *error) 
     return ok;
 }
 
-holm_terrain *holm_import(const char *path, const holm_import_def *def, holm_import_report *report,
-                          holm_error *error) {
-    const holm_import_def defaults = {0};
-    importer import = {.def = def ? def : &defaults};
+holm_terrain *holm_import_files(const char *path, const holm_import_def *def,
+                                holm_import_report *report, holm_error *error) {
+    importer import = {.def = def};
     bool ok = (path || FAIL(error, HOLM_ERROR_ARGUMENT, "the path is NULL")) &&
               check_options(import.def, error) &&
               holm_heap_init(&import.heap, &import.def->host, error) &&

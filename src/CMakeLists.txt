@@ -11,7 +11,7 @@ set(kernels
 holm_add_objects(holm_objects ${kernels}
     base/cpu.c base/disk.c base/error.c base/heap.c base/tasks.c base/vector/shuffles.c
     terrain/build.c terrain/changes.c terrain/coordinates.c terrain/create.c terrain/holes.c terrain/patch.c
-    terrain/pyramid.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
+    terrain/pyramid.c terrain/rect.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
     terrain/terrain.c terrain/weights.c
     query/child_order.c query/dispatch.c query/segment.c
     pack/header.c pack/histogram.c pack/patch_codec.c
@@ -52,4 +52,8 @@ if(UNIX)
     foreach(form ${holm_forms})
         target_link_libraries(${form} PUBLIC m PRIVATE pthread)
     endforeach()
+endif()
+
+if(HOLM_SHARED AND (HOLM_IO OR HOLM_GL))
+    holm_add_objects(holm_helpers base/disk.c base/error.c base/heap.c terrain/rect.c)
 endif()

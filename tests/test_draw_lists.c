@@ -52,8 +52,9 @@ TEST(a_cameras_rays_go_through_their_pixels) {
         assert_true(project(&camera, ray.to, pixel));
         assert_near(pixel[0], x, 1e-4);
         assert_near(pixel[1], y, 1e-4);
-        assert_near(hypot(hypot(ray.to.x - ray.from.x, ray.to.y - ray.from.y), ray.to.z - ray.from.z),
-                    500, 1e-6);
+        assert_near(
+            hypot(hypot(ray.to.x - ray.from.x, ray.to.y - ray.from.y), ray.to.z - ray.from.z), 500,
+            1e-6);
     }
     free_scene(&map);
 }
@@ -84,7 +85,8 @@ static void check_vertex(const scene *map, const holm_camera *camera, holm_draw_
     assert_non_null(draw);
     const double relative[] = {point.x - camera->position.x, point.y - camera->position.y,
                                point.z - camera->position.z};
-    const int whole[] = {at.column, map->samples[at.row * map->settings.columns + at.column], at.row};
+    const int whole[] = {at.column, map->samples[at.row * map->settings.columns + at.column],
+                         at.row};
     const double units[] = {map->settings.spacing_x, map->settings.height_step,
                             map->settings.spacing_z};
     for (int i = 0; i < 3; i++) {
@@ -144,11 +146,12 @@ TEST(a_draws_error_is_the_true_one_and_the_last_patch_ends_at_the_edge) {
     int seen[HOLM_MAX_LEVELS] = {0};
     for (int number = 0; number < 24; number++) {
         int size = number < 3 ? 256 : 32 << number % 3, columns = 2 + size + number * 7 % size;
-        scene map = plan_scene((holm_settings){.columns = columns,
-                                               .rows = 3 + (number * 23 + 70) % 100,
-                                               .diagonal = (holm_diagonal)((number + number / 3) % 3),
-                                               .layer_count = 1},
-                               number % 4 == 3 ? CLIFFS : HILLS, 0, (uint64_t)number);
+        scene map =
+            plan_scene((holm_settings){.columns = columns,
+                                       .rows = 3 + (number * 23 + 70) % 100,
+                                       .diagonal = (holm_diagonal)((number + number / 3) % 3),
+                                       .layer_count = 1},
+                       number % 4 == 3 ? CLIFFS : HILLS, 0, (uint64_t)number);
         build_scene(&map, NULL);
         holm_lod *lod = holm_create_lod(map.terrain, &(holm_lod_def){size}, NULL);
         holm_camera camera =
@@ -164,7 +167,8 @@ TEST(a_draws_error_is_the_true_one_and_the_last_patch_ends_at_the_edge) {
                 triangles drawn =
                     drawn_triangles(&map.settings, size, draw->level, (corner){i * size, 0});
                 assert_exactly((double)covered_area(&drawn),
-                               2 * fmin(columns - 1 - i * size, size) * fmin(map.settings.rows - 1, size));
+                               2 * fmin(columns - 1 - i * size, size) *
+                                   fmin(map.settings.rows - 1, size));
                 assert_near(draw->error, true_error(&drawn, &map), 1e-6 * (1 + draw->error));
                 free(drawn.corners);
             }

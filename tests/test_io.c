@@ -187,7 +187,7 @@ TEST(a_cancel_or_a_failed_allocation_leaks_nothing_and_leaves_no_file) {
         for (int failing = 1; !back; failing++) {
             ledger book = {.fail_at = cancels ? 0 : failing};
             int patience = cancels ? failing : INT32_MAX;
-            holm_export_def out = {ledger_host(&book), {count_down, &patience}};
+            holm_export_def out = {.host = ledger_host(&book), .progress = {count_down, &patience}};
             holm_export_report report;
             holm_error error;
             remove(path);

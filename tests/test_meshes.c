@@ -143,8 +143,12 @@ TEST(vertices_are_on_the_surface_with_its_colour) {
 }
 
 TEST(a_slope_has_its_normal_at_every_vertex) {
-    scene map = plan_scene((holm_settings){.columns = 9, .rows = 7, .spacing_x = 2, .spacing_z = 4,
-                                           .height_step = 0.5, .layer_count = 1},
+    scene map = plan_scene((holm_settings){.columns = 9,
+                                           .rows = 7,
+                                           .spacing_x = 2,
+                                           .spacing_z = 4,
+                                           .height_step = 0.5,
+                                           .layer_count = 1},
                            FLAT, 0, 1);
     for (int i = 0; i < 9 * 7; i++)
         map.samples[i] = (uint16_t)(1000 + 8 * (i % 9) - 16 * (i / 9)); /* slopes of 2 and −2 */
@@ -159,7 +163,8 @@ TEST(a_slope_has_its_normal_at_every_vertex) {
 }
 
 TEST(a_border_has_the_same_normals_from_both_sides_or_none) {
-    scene map = plan_scene((holm_settings){.columns = 400, .rows = 9, .layer_count = 2}, HILLS, 0, 1);
+    scene map =
+        plan_scene((holm_settings){.columns = 400, .rows = 9, .layer_count = 2}, HILLS, 0, 1);
     build_scene(&map, NULL);
     float from_left[9][3];
     make_chunk(map.terrain, (holm_chunk_def){.cells = {255, 0, 1, 8}});
@@ -173,8 +178,8 @@ TEST(a_border_has_the_same_normals_from_both_sides_or_none) {
     holm_terrain *half = holm_open_memory(file.bytes, file.size,
                                           &(holm_open_def){.area = &(holm_area){0, 0, 9, 9}}, NULL);
     holm_error error;
-    assert_false(holm_make_chunk(half, &(holm_chunk_def){.cells = {0, 0, 256, 8}}, &(holm_mesh){0},
-                                 &error));
+    assert_false(
+        holm_make_chunk(half, &(holm_chunk_def){.cells = {0, 0, 256, 8}}, &(holm_mesh){0}, &error));
     assert_error(error, HOLM_ERROR_NOT_LOADED, "column 256");
     holm_destroy(half);
     free(file.bytes);

@@ -77,7 +77,8 @@ TEST(mips_are_means_down_to_one_texel_and_compress_as_they_would_alone) {
     const int sizes[][2] = {{513, 513}, {701, 9}, {2, 2}, {130, 1025}};
     for (size_t n = 0; n < COUNT_OF(sizes); n++) {
         scene map = plan_scene(
-            (holm_settings){.columns = sizes[n][0], .rows = sizes[n][1], .layer_count = 1}, HILLS, 0, n);
+            (holm_settings){.columns = sizes[n][0], .rows = sizes[n][1], .layer_count = 1}, HILLS,
+            0, n);
         build_scene(&map, &(holm_host){.tasks.threads = 3});
         texture plain = make_texture(map.terrain, (holm_texture_def){.format = HOLM_RG8});
         texture packed = make_texture(map.terrain, (holm_texture_def){.format = HOLM_BC5});
@@ -87,7 +88,8 @@ TEST(mips_are_means_down_to_one_texel_and_compress_as_they_would_alone) {
         for (int mip = 0; mip <= last; mip++) {
             int width = plain.layout.mips[mip].width, height = plain.layout.mips[mip].height;
             bool is_whole = height << mip <= plain.layout.mips[0].height || n == 1;
-            for (int i = 0; is_whole && width << mip <= plain.layout.mips[0].width && i < width * height; i++)
+            for (int i = 0;
+                 is_whole && width << mip <= plain.layout.mips[0].width && i < width * height; i++)
                 assert_near(pair_at(&plain, mip, i % width, i / width)[1],
                             mean_of_square(&plain, mip, i % width, i / width), 1.5);
             uint8_t *alone = malloc(packed.layout.mips[mip].size);
@@ -104,7 +106,8 @@ TEST(mips_are_means_down_to_one_texel_and_compress_as_they_would_alone) {
 }
 
 TEST(an_aligned_part_has_the_bytes_of_the_whole) {
-    scene map = plan_scene((holm_settings){.columns = 600, .rows = 530, .layer_count = 3}, HILLS, 0, 1);
+    scene map =
+        plan_scene((holm_settings){.columns = 600, .rows = 530, .layer_count = 3}, HILLS, 0, 1);
     build_scene(&map, NULL);
     holm_texture_def def = {HOLM_MAP_WEIGHTS, HOLM_BC5, {2, 0}, {0, 0, 768, 768}, 4};
     texture whole = make_texture(map.terrain, def);
@@ -173,8 +176,8 @@ static double smooth_inside(holm_band band, double value) {
 }
 
 TEST(paint_follows_its_rules_and_equals_the_same_weights_written) {
-    scene map = plan_scene((holm_settings){.columns = 300, .rows = 70, .spacing_z = 2, .layer_count = 5},
-                           HILLS, 0, 2);
+    scene map = plan_scene(
+        (holm_settings){.columns = 300, .rows = 70, .spacing_z = 2, .layer_count = 5}, HILLS, 0, 2);
     build_scene(&map, NULL);
     holm_info info = holm_describe(map.terrain);
     holm_band high = {(info.height_min + info.height_max) / 2, INFINITY, 5, 0};
@@ -208,7 +211,8 @@ TEST(an_island_gets_four_layers_or_stays_as_it_was) {
     holm_error error;
     assert_false(holm_paint(island, &(holm_paint_def){{{.slope = {2, 1, 0, 0}}}, 1}, &error));
     assert_error(error, HOLM_ERROR_ARGUMENT, "rule 0");
-    for (long nth = 1; (book.fail_at = book.calls + nth), !holm_paint(island, NULL, &error); nth++) {
+    for (long nth = 1; (book.fail_at = book.calls + nth), !holm_paint(island, NULL, &error);
+         nth++) {
         assert_error(error, HOLM_ERROR_MEMORY, "out of memory");
         assert_int_equal(holm_describe(island).hash, bare);
     }

@@ -38,7 +38,9 @@ typedef enum {
     HOLM_ERROR_VERSION,      /* a file needs a newer Holm */
     HOLM_ERROR_AMBIGUOUS,    /* an import needs an option, which the message names */
     HOLM_ERROR_NOT_LOADED,
-    HOLM_ERROR_CANCELLED
+    HOLM_ERROR_CANCELLED,
+    HOLM_ERROR_NETWORK, /* a download failed, after its retries */
+    HOLM_ERROR_DEVICE   /* the graphics device cannot do it */
 } holm_error_code;
 
 /* Written only by a call that fails. */

@@ -4,11 +4,6 @@
 
 #include "holm/terrain.h"
 
-/* Part of the map, in metres. */
-typedef struct {
-    double min_x, min_z, max_x, max_z;
-} holm_area;
-
 typedef struct {
     holm_host host;
     holm_progress progress;

@@ -1,8 +1,10 @@
-/* Heightmaps in and out. This is the library holm_io; docs/import-export.md lists the formats. */
+/* Heightmaps in; heightmaps, meshes and textures out. This is the library holm_io;
+ * docs/import-export.md lists the formats. */
 #ifndef HOLM_IO_H
 #define HOLM_IO_H
 
-#include "holm/terrain.h"
+#include "holm/download.h"
+#include "holm/mesh.h"
 
 typedef enum { HOLM_BYTE_ORDER_UNSTATED, HOLM_LITTLE_ENDIAN, HOLM_BIG_ENDIAN } holm_byte_order;
 
@@ -36,6 +38,7 @@ typedef struct {
     bool has_water;
     double water_level;
     const char *weights[HOLM_MAX_LAYERS]; /* splat images, up to the first NULL */
+    holm_http_def http;
     holm_host host;
     holm_progress progress;
 } holm_import_def;
@@ -50,7 +53,7 @@ typedef struct {
     bool assumed_metres; /* the map is in feet, and the file gives no unit for its heights */
 } holm_import_report;
 
-/* `report` may be NULL. */
+/* The heightmap and the splat images are paths or URLs. `report` may be NULL. */
 HOLM_API holm_terrain *holm_import(const char *path, const holm_import_def *def,
                                    holm_import_report *report, holm_error *error);
 
@@ -58,20 +61,44 @@ HOLM_API holm_terrain *holm_import(const char *path, const holm_import_def *def,
 HOLM_API void holm_height_range(const holm_settings *settings, double *low, double *high);
 
 typedef struct {
-    holm_host host; /* for the export's own memory */
+    const holm_area *area; /* only the cells that overlap it; NULL means all */
+    bool simplify;         /* give each patch of a mesh its coarsest level within max_error */
+    double max_error;      /* metres */
+    holm_host host;        /* for the export's own memory */
     holm_progress progress;
 } holm_export_def;
 
+typedef enum { HOLM_EXPORTED_HEIGHTS, HOLM_EXPORTED_MESH, HOLM_EXPORTED_TEXTURES } holm_export_kind;
+
 typedef struct {
+    holm_export_kind kind;
+    holm_settings settings; /* of the part that was written */
+
     bool in_metres;      /* otherwise the format's full range stands for holm_height_range */
     bool is_raw;         /* the file does not hold its size or byte order */
     bool has_voids;      /* the format can mark a sample as having no data */
     uint64_t lost_holes; /* cells that will read back as ground */
+
+    uint64_t vertices, triangles;
+    double mesh_error; /* the most that it strays from the surface, in metres */
+    /* Subtracted from the positions, where floats could not hold them. A .glb's node adds it back.
+     */
+    holm_point mesh_offset;
 } holm_export_report;
 
-/* Writes the heights, atomically, in the format of the path's ending: .png, .r16, .raw, .r32, .exr
- * or .tif. `report` may be NULL. */
+/* Writes atomically, in the format of the path's ending:
+ *
+ *     .png .r16 .raw .r32 .exr .tif   the heights
+ *     .glb .obj .stl                  a mesh
+ *     .dds                            the normal map; the layers in use go, two to a file, into
+ *                                     NAME_weights0.dds and so on
+ *
+ * `report` may be NULL. */
 HOLM_API bool holm_export(const holm_terrain *terrain, const char *path, const holm_export_def *def,
                           holm_export_report *report, holm_error *error);
+
+/* One level of the flat patch mesh, to look at, as .glb, .obj or .stl. */
+HOLM_API bool holm_export_patch_mesh(const holm_patch_mesh_def *def, int level, const char *path,
+                                     holm_export_report *report, holm_error *error);
 
 #endif

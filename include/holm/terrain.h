@@ -68,12 +68,21 @@ typedef struct {
     int32_t column, row, columns, rows;
 } holm_rect;
 
+/* Part of the map, in metres. */
+typedef struct {
+    double min_x, min_z, max_x, max_z;
+} holm_area;
+
 HOLM_API holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error);
 
 /* Accepts NULL. */
 HOLM_API void holm_destroy(holm_terrain *terrain);
 
 HOLM_API holm_info holm_describe(const holm_terrain *terrain);
+
+/* The terrain's cells that overlap an area, which includes its low edges and not its high ones.
+ * All zero if there are none. */
+HOLM_API holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area);
 
 /* Grows with every change. */
 HOLM_API uint64_t holm_revision(const holm_terrain *terrain);

@@ -33,7 +33,7 @@ static FILE *open_file(const char *path, const char *mode) {
     wide_text wide_path, wide_mode;
     return _wfopen(widen(&wide_path, path), widen(&wide_mode, mode));
 }
-static bool seek_to(FILE *file, uint64_t offset) {
+bool holm_seek(FILE *file, uint64_t offset) {
     return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
 static bool sync_file(FILE *file) {
@@ -60,7 +60,7 @@ static bool get_status(const char *path, file_status *status) {
 static FILE *open_file(const char *path, const char *mode) {
     return fopen(path, mode);
 }
-static bool seek_to(FILE *file, uint64_t offset) {
+bool holm_seek(FILE *file, uint64_t offset) {
     return fseeko(file, (off_t)offset, SEEK_SET) == 0;
 }
 static bool sync_file(FILE *file) {
@@ -124,7 +124,7 @@ FILE *holm_open_input(const char *path, uint64_t *size, holm_error *error) {
 }
 
 bool holm_read_at(FILE *file, uint64_t offset, void *buffer, size_t size) {
-    return seek_to(file, offset) && fread(buffer, 1, size, file) == size;
+    return holm_seek(file, offset) && fread(buffer, 1, size, file) == size;
 }
 
 /* The draft's name is short and its own, so a target with the longest legal name still works. */

@@ -33,7 +33,8 @@ HOT_INLINE ramp make_ramp(vi low, vi high) {
 
 HOT_INLINE ramp extremes_of(const vi *texels) {
     vi low = texels[0], high = texels[0];
-    UNROLL for (int i = 1; i < PAIRS; i++) {
+    UNROLL
+    for (int i = 1; i < PAIRS; i++) {
         low = vi_min16(low, texels[i]);
         high = vi_max16(high, texels[i]);
     }
@@ -44,8 +45,10 @@ HOT_INLINE ramp extremes_of(const vi *texels) {
 /* Each texel's nearest step, from 0 at the low end to 7 at the high. */
 HOT_INLINE void find_steps(const vi *texels, const ramp *ends, bool may_overshoot, vi *steps) {
     vi low = in_both_halves(ends->low), high = in_both_halves(ends->high);
-    vi bias = vi_sub16(in_both_halves(vi_set(1 << (FRACTION_BITS - 1))), vi_mul16(low, ends->scale));
-    UNROLL for (int i = 0; i < PAIRS; i++) {
+    vi bias =
+        vi_sub16(in_both_halves(vi_set(1 << (FRACTION_BITS - 1))), vi_mul16(low, ends->scale));
+    UNROLL
+    for (int i = 0; i < PAIRS; i++) {
         vi texel = may_overshoot ? vi_min16(vi_max16(texels[i], low), high) : texels[i];
         steps[i] = vi_shift_right16(vi_add16(vi_mul16(texel, ends->scale), bias), FRACTION_BITS);
     }
@@ -58,7 +61,8 @@ typedef struct {
 
 HOT_INLINE block_sums sum_block(const vi *texels, const vi *steps) {
     block_sums sums = {vi_set(0), vi_set(0), vi_set(0), vi_set(0)};
-    UNROLL for (int i = 0; i < PAIRS; i++) {
+    UNROLL
+    for (int i = 0; i < PAIRS; i++) {
         sums.steps = vi_add(sums.steps, steps[i]);
         sums.texels = vi_add(sums.texels, texels[i]);
         sums.squares = vi_add(sums.squares, vi_dot16(steps[i], steps[i]));
@@ -104,7 +108,8 @@ typedef struct {
 } block_run;
 
 HOT_INLINE void load_group(const block_run *run, int group, vi *texels) {
-    UNROLL for (size_t row = 0; row < BC_SIDE; row++) {
+    UNROLL
+    for (size_t row = 0; row < BC_SIDE; row++) {
         vi four = vi_load(run->rows[row] + (ptrdiff_t)group * GROUP_COLUMNS);
         texels[2 * row] = vi_and(four, vi_set(LOW_BYTES));
         texels[2 * row + 1] = vi_shift_right16(four, 8);

@@ -145,7 +145,8 @@ static double fan_error(const surface *ground, const fan *part) {
         for (; i <= last; i++, across += depth) {
             for (; across > width; across -= width)
                 start += piece;
-            vertex left = step_from(part->from, along, start), right = step_from(left, along, piece);
+            vertex left = step_from(part->from, along, start),
+                   right = step_from(left, along, piece);
             vertex at = step_from(step_from(part->from, along, i), inward, in);
             vi base = vi_add(heights_at(ground, left.x, left.z, width - across),
                              heights_at(ground, right.x, right.z, across));
@@ -171,7 +172,8 @@ static double batch_error(square_batch *batch, holm_diagonal diagonal, ptrdiff_t
         batch->corners[lane] = batch->corners[0];
     for (int z = 0; z <= pattern->rows; z++) {
         for (int x = 0; x <= pattern->columns; x++) {
-            UNROLL for (int lane = 0; lane < LANES; lane++)
+            UNROLL
+            for (int lane = 0; lane < LANES; lane++)
                 ground.heights[z * HEIGHTS_PITCH + x][lane] = batch->corners[lane][z * pitch + x];
         }
     }
@@ -191,8 +193,9 @@ static square_pattern pattern_of(const square *cut) {
     vertex corner = {cells.column, cells.row};
     for (int i = 0; i < cut->fan_count; i++) {
         const fan *part = &cut->fans[i];
-        pattern.fans[i] = (fan){step_from(part->apex, corner, -1), step_from(part->from, corner, -1),
-                                step_from(part->to, corner, -1), part->piece};
+        pattern.fans[i] =
+            (fan){step_from(part->apex, corner, -1), step_from(part->from, corner, -1),
+                  step_from(part->to, corner, -1), part->piece};
     }
     return pattern;
 }
@@ -236,7 +239,8 @@ double KERNEL(holm_level_error)(const holm_tessellation *shape, const sample_arr
     if (!shape->level)
         return 0;
     holm_rect squares = squares_of(shape), plain = holm_plain_squares(shape);
-    survey work = {shape, samples, .worst = area_of(plain) ? plain_error(shape, samples, plain) : 0};
+    survey work = {shape, samples,
+                   .worst = area_of(plain) ? plain_error(shape, samples, plain) : 0};
     for (int row = squares.row; row < squares.row + squares.rows; row++) {
         for (int column = squares.column; column < squares.column + squares.columns; column++) {
             if (holds(plain, column, row))

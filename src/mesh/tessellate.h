@@ -50,11 +50,6 @@ static inline holm_rect squares_of(const holm_tessellation *shape) {
 /* Squares that are whole and plain, so that loops can skip holm_cut_square. May be empty. */
 holm_rect holm_plain_squares(const holm_tessellation *shape);
 
-static inline bool holds(holm_rect rect, int column, int row) {
-    return (unsigned)(column - rect.column) < (unsigned)rect.columns &&
-           (unsigned)(row - rect.row) < (unsigned)rect.rows;
-}
-
 /* Above level 0, either diagonal of a square runs along those of an alternating terrain's cells. */
 HOT_INLINE int splits_on_main(const holm_tessellation *shape, int column, int row) {
     return has_main_diagonal(shape->diagonal, column << shape->level, row << shape->level);

@@ -96,7 +96,7 @@ static holm_rect source_cells(const holm_terrain *terrain, holm_rect texels) {
 
 static void draw_tile(const texture_job *job, holm_rect texels, const texel_image *image) {
     const holm_terrain *terrain = job->terrain;
-    holm_rect cells = source_cells(terrain, texels), patches = holm_patches_of(cells);
+    holm_rect cells = source_cells(terrain, texels), patches = patches_of(cells);
     for (int i = 0; i < (int)area_of(patches); i++) {
         holm_rect part = holm_intersect(cells, patch_in(terrain, patches, i)->cells);
         texel_image piece =

@@ -60,8 +60,8 @@ HOT_INLINE bool find_deep_point(const holm_terrain *terrain, holm_ray line, holm
 OUT_OF_LINE bool is_solid_between(const holm_terrain *terrain, const spot *a, const spot *b) {
     enum { MOST_PATCHES = 36 };
     holm_rect patches =
-        holm_patches_of((holm_rect){min_int(a->column, b->column), min_int(a->row, b->row),
-                                    abs(a->column - b->column) + 1, abs(a->row - b->row) + 1});
+        patches_of((holm_rect){min_int(a->column, b->column), min_int(a->row, b->row),
+                               abs(a->column - b->column) + 1, abs(a->row - b->row) + 1});
     bool solid = area_of(patches) <= MOST_PATCHES;
     for (int row = patches.row; solid && row < patches.row + patches.rows; row++) {
         for (int column = patches.column; column < patches.column + patches.columns; column++)

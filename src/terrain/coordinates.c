@@ -101,21 +101,6 @@ holm_grid holm_make_grid(const holm_settings *settings) {
     return grid;
 }
 
-holm_rect holm_intersect(holm_rect a, holm_rect b) {
-    int column = max_int(a.column, b.column), row = max_int(a.row, b.row);
-    int columns = min_int(a.column + a.columns, b.column + b.columns) - column;
-    int rows = min_int(a.row + a.rows, b.row + b.rows) - row;
-    return columns > 0 && rows > 0 ? (holm_rect){column, row, columns, rows} : (holm_rect){0};
-}
-
-holm_rect holm_enclose(holm_rect a, holm_rect b) {
-    if (!area_of(a) || !area_of(b))
-        return area_of(a) ? a : b;
-    int column = min_int(a.column, b.column), row = min_int(a.row, b.row);
-    return (holm_rect){column, row, max_int(a.column + a.columns, b.column + b.columns) - column,
-                       max_int(a.row + a.rows, b.row + b.rows) - row};
-}
-
 static holm_rect on_terrain(const holm_grid *grid, holm_rect cells) {
     return holm_intersect(cells, (holm_rect){0, 0, grid->x.cells, grid->z.cells});
 }
@@ -137,8 +122,8 @@ holm_rect holm_cells_around(const holm_grid *grid, holm_area area) {
     if (area.max_x < x->origin || area.min_x > x->edge || area.max_z < z->origin ||
         area.min_z > z->edge)
         return (holm_rect){0};
-    /* A colour reads the cell next door. */
-    const double reach = 0.75;
+    /* Colours, and the normals of a mesh, read the cell next door. */
+    const double reach = 1;
     int column = axis_nearest_cell(x, axis_to_grid(x, area.min_x) - reach);
     int row = axis_nearest_cell(z, axis_to_grid(z, area.min_z) - reach);
     int last_column = axis_nearest_cell(x, axis_to_grid(x, area.max_x) + reach);
@@ -146,10 +131,18 @@ holm_rect holm_cells_around(const holm_grid *grid, holm_area area) {
     return (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
 }
 
-holm_rect holm_patches_of(holm_rect cells) {
-    if (!area_of(cells))
+/* An edge that is within rounding of a grid line is on it. */
+static int grid_line(const holm_axis *axis, double position, double slack) {
+    double cells = clamp_double(axis_to_grid(axis, position) + slack, 0, axis->cells);
+    return (int)(slack > 0 ? floor(cells) : ceil(cells));
+}
+
+holm_rect holm_cells_overlapping(const holm_grid *grid, holm_area area) {
+    if (!(area.min_x < area.max_x && area.min_z < area.max_z))
         return (holm_rect){0};
-    int column = patch_of(cells.column), row = patch_of(cells.row);
-    return (holm_rect){column, row, patch_of(cells.column + cells.columns - 1) - column + 1,
-                       patch_of(cells.row + cells.rows - 1) - row + 1};
+    int column = grid_line(&grid->x, area.min_x, grid->cell_slack);
+    int row = grid_line(&grid->z, area.min_z, grid->cell_slack);
+    return on_terrain(grid, (holm_rect){column, row,
+                                        grid_line(&grid->x, area.max_x, -grid->cell_slack) - column,
+                                        grid_line(&grid->z, area.max_z, -grid->cell_slack) - row});
 }

@@ -7,6 +7,7 @@
 #include "holm/coordinates.h"
 #include "holm/file.h"
 #include "holm/query.h"
+#include "terrain/rect.h"
 
 #include <string.h>
 
@@ -98,36 +99,22 @@ HOT_INLINE holm_ray ray_to_grid(const holm_grid *grid, const holm_ray *ray) {
 /* A patch's cells, in the terrain's. Patches on the far edges may be smaller than the rest. */
 holm_rect holm_patch_cells(const holm_grid *grid, int column, int row);
 
-/* The samples around a rectangle of cells. */
-static inline holm_rect samples_of(holm_rect cells) {
-    return (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1};
-}
-
 /* The cells that have a corner in a rectangle of samples. */
 holm_rect holm_cells_touching(const holm_grid *grid, holm_rect samples);
 
-/* The cells that queries in an area can read. Empty if the area is off the terrain. */
+/* See holm_cells_in. */
+holm_rect holm_cells_overlapping(const holm_grid *grid, holm_area area);
+
+/* The cells that queries and meshes in an area can read. Empty if the area is off the terrain. */
 holm_rect holm_cells_around(const holm_grid *grid, holm_area area);
 
 /* The patches that hold a rectangle of cells. */
-holm_rect holm_patches_of(holm_rect cells);
-
-/* The least rectangle that holds both. An empty one adds nothing. */
-holm_rect holm_enclose(holm_rect a, holm_rect b);
-holm_rect holm_intersect(holm_rect a, holm_rect b);
-
-/* Where (column, row) is in a row-by-row array that covers `rect`. */
-static inline size_t index_in(holm_rect rect, int column, int row) {
-    return (size_t)(row - rect.row) * (size_t)rect.columns + (size_t)(column - rect.column);
-}
-
-static inline size_t area_of(holm_rect rect) {
-    return (size_t)rect.columns * (size_t)rect.rows;
-}
-
-/* As a def leaves it, to mean the whole terrain. */
-static inline bool is_unset(holm_rect rect) {
-    return !(rect.column | rect.row | rect.columns | rect.rows);
+static inline holm_rect patches_of(holm_rect cells) {
+    if (!area_of(cells))
+        return (holm_rect){0};
+    int column = patch_of(cells.column), row = patch_of(cells.row);
+    return (holm_rect){column, row, patch_of(cells.column + cells.columns - 1) - column + 1,
+                       patch_of(cells.row + cells.rows - 1) - row + 1};
 }
 
 #endif

@@ -31,10 +31,9 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
                     "%dx%d %s at column %d, row %d are not inside the terrain's %dx%d",
                     rect.columns, rect.rows, of_samples ? "samples" : "cells", rect.column,
                     rect.row, columns, rows);
-    *patches =
-        holm_patches_of(kind == CELLS              ? rect
-                        : kind == SAMPLES_TO_WRITE ? holm_cells_touching(&terrain->grid, rect)
-                                                   : cells_to_read(terrain, rect));
+    *patches = patches_of(kind == CELLS              ? rect
+                          : kind == SAMPLES_TO_WRITE ? holm_cells_touching(&terrain->grid, rect)
+                                                     : cells_to_read(terrain, rect));
     for (int i = 0; i < (int)area_of(*patches); i++) {
         const holm_patch *patch = patch_in(terrain, *patches, i);
         if (!patch->samples)
@@ -54,7 +53,7 @@ static void release_unshared(holm_heap *heap, const holm_patch *loser, const hol
 
 bool holm_replace_planes(holm_terrain *terrain, holm_change change, holm_redraft *redraft,
                          const void *context, holm_error *error) {
-    holm_rect patches = holm_patches_of(change.cells);
+    holm_rect patches = patches_of(change.cells);
     int count = (int)area_of(patches), drafted = 0;
     if (!count)
         return true;

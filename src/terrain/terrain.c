@@ -136,6 +136,10 @@ void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change ch
     terrain->span = span;
 }
 
+holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area) {
+    return holm_cells_overlapping(&terrain->grid, area);
+}
+
 uint64_t holm_revision(const holm_terrain *terrain) {
     return terrain->revision;
 }

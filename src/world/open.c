@@ -123,7 +123,7 @@ static bool load_patches(const holm_header *header, const holm_reader *reader,
     const holm_grid *grid = &terrain->grid;
     loader load = {.terrain = terrain,
                    .extents = header->extents,
-                   .patches = def->area ? holm_patches_of(holm_cells_around(grid, *def->area))
+                   .patches = def->area ? patches_of(holm_cells_around(grid, *def->area))
                                         : (holm_rect){0, 0, grid->x.patches, grid->z.patches}};
     if (!area_of(load.patches))
         return true;

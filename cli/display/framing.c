@@ -1,0 +1,109 @@
+#include "framing.h"
+
+#include "base/point.h"
+
+enum { PROBES = 65 }; /* a side */
+
+static holm_area whole_area(const holm_settings *settings) {
+    return (holm_area){settings->origin_x, settings->origin_z,
+                       settings->origin_x + (settings->columns - 1) * settings->spacing_x,
+                       settings->origin_z + (settings->rows - 1) * settings->spacing_z};
+}
+
+holm_area shown_area(const call *given, const holm_terrain *terrain) {
+    holm_info info = holm_describe(terrain);
+    holm_area whole = whole_area(&info.settings), area;
+    if (!option_area(given, &area))
+        return whole;
+    if (!holm_cells_in(terrain, area).columns)
+        refuse_call(given, "--area is off the terrain, which covers %.10g,%.10g,%.10g,%.10g",
+                    whole.min_x, whole.min_z, whole.max_x, whole.max_z);
+    return (holm_area){fmax(area.min_x, whole.min_x), fmax(area.min_z, whole.min_z),
+                       fmin(area.max_x, whole.max_x), fmin(area.max_z, whole.max_z)};
+}
+
+/* Points of the ground above a height. Where there is no ground, they are at that height. */
+static int probe_land(const holm_terrain *terrain, holm_area area, double above, bool keep_all,
+                      holm_point *points) {
+    int count = 0;
+    for (int row = 0; row < PROBES; row++) {
+        for (int column = 0; column < PROBES; column++) {
+            holm_point at = {area.min_x + (area.max_x - area.min_x) * column / (PROBES - 1), above,
+                             area.min_z + (area.max_z - area.min_z) * row / (PROBES - 1)};
+            holm_height(terrain, at.x, at.z, &at.y);
+            if (at.y > above || keep_all)
+                points[count++] = (holm_point){at.x, fmax(at.y, above), at.z};
+        }
+    }
+    return count;
+}
+
+static holm_point mean_of(const holm_point *points, int count) {
+    holm_point sum = {0};
+    for (int i = 1; i < count; i++)
+        sum = point_add(sum, point_sub(points[i], points[0]));
+    return point_along(points[0], sum, 1.0 / count);
+}
+
+/* Slides two opposite sides of the view in until each touches a point. Gives how far back from the
+ * target that puts the camera, and how far to the side. */
+static double fit_sides(const holm_point *points, int count, holm_point target, holm_point ahead,
+                        holm_point side, double spread, double *aside) {
+    double high = -INFINITY, low = -INFINITY;
+    for (int i = 0; i < count; i++) {
+        holm_point offset = point_sub(points[i], target);
+        high = fmax(high, point_dot(offset, side) - spread * point_dot(offset, ahead));
+        low = fmax(low, -point_dot(offset, side) - spread * point_dot(offset, ahead));
+    }
+    *aside = (high - low) / 2;
+    return (high + low) / (2 * spread);
+}
+
+void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def) {
+    static holm_point points[PROBES * PROBES];
+    const double filled = 0.92; /* of the picture */
+    holm_info info = holm_describe(terrain);
+    holm_area area = shown_area(given, terrain);
+    bool has_sea = info.settings.has_water && !find_option(given, "no-water");
+    double shore = has_sea ? info.settings.water_level : info.height_min;
+    int count = probe_land(terrain, area, shore, false, points);
+    if (count < 4 * PROBES || !has_sea)
+        count = probe_land(terrain, area, shore, true, points);
+    holm_point middle = mean_of(points, count);
+    bool has_target = find_option(given, "target");
+    def->target = has_target ? def->target : middle;
+    if (find_option(given, "camera"))
+        return;
+
+    /* Over a sea, low enough to have the horizon in the picture. */
+    double pitch = (has_sea ? 15 : 32) * DEGREE, yaw = 20 * DEGREE;
+    holm_point right = {cos(yaw), 0, -sin(yaw)};
+    holm_point ahead = {-sin(yaw) * cos(pitch), -sin(pitch), -cos(yaw) * cos(pitch)};
+    holm_point up = point_cross(right, ahead);
+    double spread = filled * tan(def->field_of_view / 2 * DEGREE), across, above;
+    double back = fmax(
+        fit_sides(points, count, middle, ahead, right, spread * def->width / def->height, &across),
+        fit_sides(points, count, middle, ahead, up, spread, &above));
+    if (!has_target)
+        def->target = point_along(point_along(middle, right, across), up, above);
+    def->position = point_along(def->target, ahead, -back);
+}
+
+double clearance(const holm_terrain *terrain, holm_point position) {
+    holm_info info = holm_describe(terrain);
+    holm_area area = whole_area(&info.settings);
+    holm_point nearest = {clamp_double(position.x, area.min_x, area.max_x),
+                          clamp_double(position.y, info.height_min, info.height_max),
+                          clamp_double(position.z, area.min_z, area.max_z)};
+    holm_height(terrain, nearest.x, nearest.z, &nearest.y);
+    double distance = point_length(point_sub(position, nearest));
+    if (info.settings.has_water)
+        distance = fmin(distance, fabs(position.y - info.settings.water_level));
+    return fmax(distance, fmin(info.settings.spacing_x, 1));
+}
+
+bool finish_camera(const holm_terrain *terrain, holm_camera_def def, holm_camera *camera,
+                   holm_error *error) {
+    def.near_distance = clearance(terrain, def.position) / 20;
+    return holm_make_camera(&def, camera, error);
+}

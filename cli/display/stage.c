@@ -1,0 +1,116 @@
+#include "stage.h"
+
+#include "../files.h"
+#include "../output.h"
+#include "base/point.h"
+#include "pictures.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+const option STAGE_OPTIONS[] = {
+    {"camera", "X,Y,Z", "where to look from (default: where all the land is in view)"},
+    {"target", "X,Y,Z", "what to look at"},
+    {"fov", "DEGREES", "the vertical field of view (default: 40)"},
+    {"area", "X0,Z0,X1,Z1", "load and frame only the patches around this, in metres"},
+    {"sun", "AZIMUTH,ELEVATION", "in degrees; an azimuth of 0 is towards -z, and 90 towards +x"},
+    {"haze", "M", "the distance in which haze hides half, or 0 for none"},
+    {"pixel-error", "PX", "how far levels of detail may move the ground; 0 for none (default: 1)"},
+    {"texture", "LAYER=PNG", "a square image for a layer, by name or number; may be repeated"},
+    {"texture-metres", "M", "what one repeat of those covers (default: 4)"},
+    {"show", "shaded|colours|levels", "the lit ground, its plain colours, or its levels of detail"},
+    {"wireframe", NULL, "draw the triangles' edges too"},
+    {"no-paint", NULL, "leave a terrain with no weights in its first layer's colour"},
+    {"no-water", NULL, "leave the water out"},
+    {"no-shadows", NULL, "leave the shadows out"},
+    {0}};
+
+holm_gl_frame read_frame(const call *given) {
+    holm_gl_frame frame = {.mode = (holm_gl_mode)max_int(option_choice(given, "show"), 0),
+                           .wireframe = find_option(given, "wireframe"),
+                           .no_water = find_option(given, "no-water"),
+                           .no_shadows = find_option(given, "no-shadows")};
+    double sun[2];
+    if (option_numbers(given, "sun", 2, 2, sun)) {
+        double azimuth = sun[0] * DEGREE, elevation = sun[1] * DEGREE;
+        frame.sun = (holm_point){sin(azimuth) * cos(elevation), sin(elevation),
+                                 -cos(azimuth) * cos(elevation)};
+    }
+    if (option_numbers(given, "haze", 1, 1, &frame.haze_distance) && frame.haze_distance == 0)
+        frame.haze_distance = INFINITY;
+    frame.full_detail =
+        option_numbers(given, "pixel-error", 1, 1, &frame.pixel_error) && frame.pixel_error == 0;
+    if (frame.haze_distance < 0 || frame.pixel_error < 0)
+        refuse_call(given, "--haze and --pixel-error cannot be negative");
+    return frame;
+}
+
+holm_camera_def read_camera(const call *given) {
+    holm_camera_def def = {.field_of_view = 40};
+    bool is_placed = option_point(given, "camera", &def.position);
+    if (option_point(given, "target", &def.target) && is_placed &&
+        point_length(point_sub(def.target, def.position)) == 0)
+        refuse_call(given, "--camera and --target are the same point");
+    if (option_positive(given, "fov", &def.field_of_view) && def.field_of_view >= 180)
+        refuse_call(given, "--fov must be less than 180");
+    return def;
+}
+
+static int find_layer(const holm_settings *settings, const char *text, size_t length) {
+    for (int layer = 0; layer < settings->layer_count; layer++) {
+        char number[16];
+        snprintf(number, sizeof number, "%d", layer);
+        const char *name = settings->layers[layer].name;
+        if ((strlen(name) == length && !strncmp(name, text, length)) ||
+            (strlen(number) == length && !strncmp(number, text, length)))
+            return layer;
+    }
+    return -1;
+}
+
+static bool read_textures(const call *given, const holm_settings *settings, picture *images,
+                          holm_gl_def *def) {
+    double metres = 0;
+    option_positive(given, "texture-metres", &metres);
+    for (int i = 0; nth_option(given, "texture", i); i++) {
+        const char *text = nth_option(given, "texture", i), *equals = strchr(text, '=');
+        int layer = equals ? find_layer(settings, text, (size_t)(equals - text)) : -1;
+        if (layer < 0 || images[layer].pixels) {
+            fprintf(stderr,
+                    "holm: --texture %s does not start with a layer and =, or repeats one; "
+                    "holm info lists the layers\n",
+                    text);
+            return false;
+        }
+        picture *image = &images[layer];
+        if (!read_picture(equals + 1, image))
+            return false;
+        def->material_size = i ? def->material_size : image->width;
+        if (image->width != def->material_size || image->height != def->material_size) {
+            fprintf(stderr, "holm: %s is %dx%d; textures must be square, and all of one size\n",
+                    equals + 1, image->width, image->height);
+            return false;
+        }
+        def->materials[layer] = (holm_gl_material){image->pixels, metres};
+    }
+    return true;
+}
+
+holm_gl *start_renderer(const call *given, holm_terrain *terrain) {
+    holm_info info = holm_describe(terrain);
+    if (info.used_layers == 1 && !find_option(given, "no-paint") && !paint_terrain(terrain))
+        return NULL;
+    holm_gl_def def = {.host = given->host};
+    picture images[HOLM_MAX_LAYERS] = {0};
+    holm_gl *gl = NULL;
+    if (read_textures(given, &info.settings, images, &def)) {
+        holm_error error;
+        gl = holm_gl_create(terrain, &def, &error);
+        if (!gl)
+            report_failure(&error);
+    }
+    for (int i = 0; i < HOLM_MAX_LAYERS; i++)
+        free(images[i].pixels);
+    return gl;
+}

@@ -1,0 +1,27 @@
+/* How commands get a terrain, and save one. */
+#ifndef HOLM_FILES_H
+#define HOLM_FILES_H
+
+#include "command.h"
+
+extern const option PAINT_OPTIONS[];
+
+/* Opens the first operand: a path or a URL, and only its --area if there is one. */
+holm_terrain *try_to_open(const call *given, holm_error *error);
+
+/* These print why they failed. */
+holm_terrain *open_terrain(const call *given);
+bool paint_terrain(holm_terrain *terrain);
+bool paint_if_asked(const call *given, holm_terrain *terrain);
+bool save_terrain(const holm_terrain *terrain, const char *path);
+
+/* A URL can hold a password or a token, so it is not printed. */
+const char *shown_name(const char *file);
+
+/* In any letter case. */
+bool has_ending(const char *file, const char *ending);
+
+/* Refuses an output path that would put one kind of file in another's place. */
+void require_ending(const call *given, const char *path, const char *ending);
+
+#endif

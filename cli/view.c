@@ -1,0 +1,188 @@
+#include "base/point.h"
+#include "display/framing.h"
+#include "display/rig.h"
+#include "display/window.h"
+#include "files.h"
+#include "import.h"
+#include "output.h"
+
+#include <epoxy/gl.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)"}, {0}};
+
+#define CONTROLS                                                                                   \
+    "  left drag     orbit, or look around      F    fly, or orbit\n"                              \
+    "  right drag    pan                        G    wireframe\n"                                  \
+    "  wheel         zoom                       L    levels of detail\n"                           \
+    "  double click  orbit around that point    R    back to the start\n"                          \
+    "  W A S D Q E   move; faster with Shift    Esc  quit\n"
+
+typedef struct {
+    const holm_terrain *terrain;
+    window shown;
+    holm_gl *gl;
+    holm_camera_def start;
+    rig rig;
+    holm_camera camera; /* of the last frame */
+    holm_gl_frame frame;
+    holm_gl_stats stats;
+    bool is_closed;
+} viewer;
+
+/* `x` and `y` are in the window's units, which may not be pixels. */
+static bool pick(const viewer *view, double x, double y, holm_hit *hit) {
+    const double reach = 1e10;
+    int width, height;
+    view->shown.sdl.SDL_GetWindowSize(view->shown.handle, &width, &height);
+    holm_ray ray = holm_camera_ray(&view->camera, x * view->camera.width / width,
+                                   y * view->camera.height / height, reach);
+    return holm_cast_ray(view->terrain, &ray, hit) == HOLM_HIT;
+}
+
+static void press_key(viewer *view, SDL_Keycode key) {
+    holm_hit hit;
+    holm_ray ahead =
+        holm_camera_ray(&view->camera, view->camera.width / 2.0, view->camera.height / 2.0, 1e10);
+    if (key == SDLK_f) {
+        view->rig.is_flying = !view->rig.is_flying;
+        if (holm_cast_ray(view->terrain, &ahead, &hit) == HOLM_HIT && hit.fraction > 0)
+            view->rig.target = hit.point;
+    }
+    if (key == SDLK_l)
+        view->frame.mode = view->frame.mode == HOLM_GL_LEVELS ? HOLM_GL_SHADED : HOLM_GL_LEVELS;
+    if (key == SDLK_r)
+        view->rig = (rig){view->terrain, view->start.position, view->start.target, false};
+    view->frame.wireframe ^= key == SDLK_g;
+    view->is_closed |= key == SDLK_ESCAPE;
+}
+
+static void handle_event(viewer *view, const SDL_Event *event) {
+    const double turn_per_unit = 0.005, pan_per_unit = 0.0012;
+    const SDL_MouseMotionEvent *motion = &event->motion;
+    holm_hit hit;
+    if (event->type == SDL_KEYDOWN && !event->key.repeat)
+        press_key(view, event->key.keysym.sym);
+    else if (event->type == SDL_MOUSEWHEEL)
+        zoom_rig(&view->rig, event->wheel.preciseY);
+    else if (event->type == SDL_MOUSEMOTION && motion->state & SDL_BUTTON_LMASK)
+        turn_rig(&view->rig, motion->xrel * turn_per_unit, motion->yrel * turn_per_unit);
+    else if (event->type == SDL_MOUSEMOTION && motion->state)
+        move_rig(&view->rig,
+                 (holm_point){-motion->xrel * pan_per_unit, 0, motion->yrel * pan_per_unit});
+    else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks == 2 &&
+             pick(view, event->button.x + 0.5, event->button.y + 0.5, &hit) && hit.fraction > 0)
+        view->rig = (rig){view->terrain, view->rig.position, hit.point, false};
+    view->is_closed |= event->type == SDL_QUIT;
+}
+
+/* By where the keys are, so that it suits any layout. */
+static holm_point held_direction(const viewer *view) {
+    const Uint8 *held = view->shown.sdl.SDL_GetKeyboardState(NULL);
+    holm_point direction = {held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A],
+                            held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q],
+                            held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]};
+    return point_scale(direction, held[SDL_SCANCODE_LSHIFT] || held[SDL_SCANCODE_RSHIFT] ? 3 : 0.7);
+}
+
+static void show_title(const viewer *view) {
+    char under[128] = "", title[256];
+    int x, y;
+    holm_hit hit;
+    holm_surface surface;
+    view->shown.sdl.SDL_GetMouseState(&x, &y);
+    if (pick(view, x + 0.5, y + 0.5, &hit)) {
+        holm_surface_at(view->terrain, hit.point.x, hit.point.z, &surface);
+        holm_info info = holm_describe(view->terrain);
+        snprintf(under, sizeof under, " | %.2f, %.2f, %.2f %s", hit.point.x, hit.point.y,
+                 hit.point.z, info.settings.layers[surface.material].name);
+    }
+    snprintf(title, sizeof title, "Holm | %s | %.0fk triangles%s",
+             view->rig.is_flying ? "fly" : "orbit", (double)view->stats.triangles / 1000, under);
+    view->shown.sdl.SDL_SetWindowTitle(view->shown.handle, title);
+}
+
+static bool draw_frame(viewer *view) {
+    holm_camera_def def = view->start;
+    def.position = view->rig.position;
+    def.target = view->rig.target;
+    view->shown.sdl.SDL_GL_GetDrawableSize(view->shown.handle, &def.width, &def.height);
+    def.width = max_int(def.width, 1);
+    def.height = max_int(def.height, 1);
+    glViewport(0, 0, def.width, def.height);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    holm_error error;
+    if (!finish_camera(view->terrain, def, &view->camera, &error) ||
+        !holm_gl_draw(view->gl, &view->camera, &view->frame, &view->stats, &error))
+        return !report_failure(&error);
+    view->shown.sdl.SDL_GL_SwapWindow(view->shown.handle);
+    show_title(view);
+    return true;
+}
+
+/* Waves keep moving only where frames are cheap. Elsewhere it draws when something happens. */
+static bool run_viewer(viewer *view) {
+    const double cheap = 0.04, longest_step = 0.3; /* seconds */
+    const sdl_library *sdl = &view->shown.sdl;
+    while (!view->is_closed) {
+        view->frame.time = sdl->SDL_GetTicks() / 1000.0;
+        if (!draw_frame(view))
+            return false;
+        double taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
+        if (taken > cheap && point_length(held_direction(view)) == 0)
+            sdl->SDL_WaitEvent(NULL);
+        for (SDL_Event event; sdl->SDL_PollEvent(&event);)
+            handle_event(view, &event);
+        if (point_length(held_direction(view)) > 0)
+            move_rig(&view->rig, point_scale(held_direction(view), fmin(taken, longest_step)));
+    }
+    return true;
+}
+
+static holm_terrain *open_or_import(const call *given) {
+    bool is_holm = has_ending(given->operands[0], ".holm");
+    for (const option *each = IMPORT_OPTIONS; each->name; each++) {
+        if (find_option(given, each->name) && is_holm)
+            refuse_call(given, "--%s is for heightmaps, and this is a .holm file", each->name);
+        if (find_option(given, each->name))
+            return import_terrain(given);
+    }
+    holm_error error;
+    holm_terrain *terrain = try_to_open(given, &error);
+    if (!terrain && !is_holm && error.code == HOLM_ERROR_FORMAT)
+        return import_terrain(given);
+    if (!terrain)
+        report_failure(&error);
+    return terrain;
+}
+
+static int run(const call *given) {
+    viewer view = {.frame = read_frame(given), .start = read_camera(given)};
+    view.start.width = 1280;
+    view.start.height = 720;
+    option_size(given, "window", &view.start.width, &view.start.height);
+    holm_terrain *terrain = open_or_import(given);
+    if (!terrain)
+        return EXIT_FAILURE;
+    place_camera(given, terrain, &view.start);
+    view.terrain = terrain;
+    view.rig = (rig){terrain, view.start.position, view.start.target, false};
+    if (open_window(&view.shown, view.start.width, view.start.height))
+        view.gl = start_renderer(given, terrain);
+    bool ok = view.gl && fputs(CONTROLS, stdout) >= 0 && fflush(stdout) == 0 && run_viewer(&view);
+    holm_gl_destroy(view.gl);
+    close_window(&view.shown);
+    holm_destroy(terrain);
+    return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+const command VIEW_COMMAND = {
+    .name = "view",
+    .operands = "FILE",
+    .operand_count = 1,
+    .summary = "Open a window on a terrain or a heightmap",
+    .details = "The title shows the position under the cursor. A heightmap takes the options of\n"
+               "holm import.\n\n" CONTROLS,
+    .options = {OPTIONS, STAGE_OPTIONS, IMPORT_OPTIONS},
+    .run = run};

@@ -1,0 +1,26 @@
+/* The host's OpenGL state, put aside while the renderer works. */
+#ifndef HOLM_HOST_STATE_H
+#define HOLM_HOST_STATE_H
+
+#include "renderer.h"
+
+enum { SAVED_SWITCHES = 14, SAVED_UNPACKING = 6 };
+
+typedef struct {
+    bool is_desktop;
+    GLboolean switches[SAVED_SWITCHES], depth_mask, colour_mask[4];
+    GLint program, vertex_array, array_buffer, unpack_buffer, framebuffer, viewport[4];
+    GLint active_unit, textures[UNITS], samplers[UNITS], unpacking[SAVED_UNPACKING];
+    GLint depth_test, front_face, polygon_modes[2], blend_factors[4], blend_equations[2];
+    GLfloat offset_factor, offset_units;
+} host_state;
+
+/* Sets the state that the renderer expects, for drawing into targets of its own. */
+void holm_gl_borrow(host_state *host);
+
+/* Back to the host's framebuffer, viewport, scissor and stencil. */
+void holm_gl_aim_at_host(const host_state *host);
+
+void holm_gl_give_back(const host_state *host);
+
+#endif

@@ -1,0 +1,208 @@
+/* The renderer's life, and the passes of a frame. */
+#include "host_state.h"
+
+#include <string.h>
+
+enum { DEFAULT_SHADOW_SIZE = 2048, SMALLEST_TEXTURE = 1024 };
+enum { WORLD_PERIOD = 8192 }; /* metres; as in grain.glsl */
+
+static const holm_point DEFAULT_SUN = {-0.72, 0.5, 0.3};
+
+static bool check_context(holm_error *error) {
+    int version = epoxy_gl_version();
+    return version >= (epoxy_is_desktop_gl() ? 33 : 30) ||
+           FAIL(error, HOLM_ERROR_DEVICE,
+                "OpenGL 3.3 or OpenGL ES 3.0 must be current, and the version here is %d.%d",
+                version / 10, version % 10);
+}
+
+static bool ask_device(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
+    GLint largest;
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &largest);
+    if ((def->largest_texture && def->largest_texture < SMALLEST_TEXTURE) || def->shadow_size < 0)
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "largest_texture is below %d, or shadow_size is negative", SMALLEST_TEXTURE);
+    if (def->material_size > largest)
+        return FAIL(error, HOLM_ERROR_DEVICE, "the device's textures are at most %d a side",
+                    largest);
+    /* Past this, the size of an array of weights would not fit a GLsizei. */
+    const int largest_usable = 16128;
+    gl->largest_texture = min_int(min_int(largest, largest_usable),
+                                  def->largest_texture ? def->largest_texture : largest);
+    gl->shadows.size = min_int(def->shadow_size ? def->shadow_size : DEFAULT_SHADOW_SIZE, largest);
+    gl->is_desktop = epoxy_is_desktop_gl();
+    gl->is_compressed =
+        !def->uncompressed &&
+        (gl->is_desktop || epoxy_has_gl_extension("GL_EXT_texture_compression_rgtc"));
+    /* Mesa's software renderer offers it, and then takes minutes over a frame. */
+    gl->is_anisotropic = epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic") &&
+                         !strstr((const char *)glGetString(GL_RENDERER), "llvmpipe");
+    return true;
+}
+
+static bool prepare(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
+    gl->mesh.size = def->patch_size ? def->patch_size : HOLM_PATCH_SIZE;
+    gl->lod = holm_create_lod(gl->terrain, &(holm_lod_def){def->patch_size}, error);
+    if (!gl->lod || !ask_device(gl, def, error) || !holm_gl_check_materials(def, error) ||
+        !holm_gl_build_programs(gl, error))
+        return false;
+    glGenVertexArrays(1, &gl->screen_array);
+    holm_gl_make_grain(gl);
+    holm_gl_upload_images(gl, def);
+    return holm_gl_update_pages(gl, &(holm_gl_stats){0}, error);
+}
+
+holm_gl *holm_gl_create(const holm_terrain *terrain, const holm_gl_def *def, holm_error *error) {
+    const holm_gl_def defaults = {0};
+    def = def ? def : &defaults;
+    holm_heap heap;
+    if (!check_context(error) || !holm_heap_init(&heap, &def->host, error))
+        return NULL;
+    holm_gl *gl = holm_allocate(&heap, sizeof *gl, error);
+    if (!gl)
+        return NULL;
+    *gl = (holm_gl){.terrain = terrain, .heap = heap};
+    host_state host;
+    holm_gl_borrow(&host);
+    bool ok = prepare(gl, def, error);
+    holm_gl_give_back(&host);
+    if (!ok)
+        holm_gl_destroy(gl);
+    return ok ? gl : NULL;
+}
+
+void holm_gl_destroy(holm_gl *gl) {
+    if (!gl)
+        return;
+    for (int i = 0; i < PROGRAMS; i++)
+        glDeleteProgram(gl->programs[i]);
+    glDeleteVertexArrays(2, (GLuint[]){gl->patch_array, gl->screen_array});
+    glDeleteBuffers(3, (GLuint[]){gl->vertices, gl->indices, gl->instances});
+    glDeleteTextures(3, (GLuint[]){gl->grain, gl->images, gl->shadows.texture});
+    glDeleteFramebuffers(1, &gl->shadows.framebuffer);
+    holm_gl_release_pages(gl);
+    holm_destroy_lod(gl->lod);
+    holm_heap heap = gl->heap;
+    holm_release(&heap, gl, sizeof *gl);
+}
+
+static double wrapped(double position) {
+    return position - floor(position / WORLD_PERIOD) * WORLD_PERIOD;
+}
+
+/* Uses a program, with what every one knows of the camera, the air and the water. */
+static GLuint begin_pass(const holm_gl *gl, program_name name, const holm_camera *camera,
+                         const holm_gl_frame *frame) {
+    const holm_info *info = &gl->info;
+    GLuint program = gl->programs[name];
+    holm_point eye = camera->position;
+    double water = info->settings.water_level;
+    double lowest = info->settings.has_water ? water : info->height_min;
+    double haze_height = max_double(2 * (info->height_max - lowest), frame->haze_distance / 20);
+    glUseProgram(program);
+    set_matrix(program, "u_view_projection", camera->view_projection);
+    set_point(program, "u_world", (holm_point){wrapped(eye.x), wrapped(eye.y), wrapped(eye.z)});
+    set_point(program, "u_sun", frame->sun);
+    set_point(program, "u_haze",
+              (holm_point){1 / frame->haze_distance, lowest - eye.y, 1 / haze_height});
+    set_float(program, "u_time", wrapped(frame->time));
+    set_int(program, "u_has_water", !frame->no_water);
+    set_float(program, "u_water_height", water - eye.y);
+    set_float(program, "u_water_clarity", clamp_double((water - info->height_min) / 8, 0.5, 10));
+    return program;
+}
+
+static holm_point parallel_direction(const holm_camera *camera) {
+    const float *matrix = camera->view_projection;
+    bool is_parallel = matrix[3] == 0 && matrix[7] == 0 && matrix[11] == 0;
+    return is_parallel ? point_unit((holm_point){matrix[2], matrix[6], matrix[10]})
+                       : (holm_point){0};
+}
+
+static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_draw_list *list,
+                           holm_error *error) {
+    GLuint program = gl->programs[PLAIN_PROGRAM];
+    glUseProgram(program);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glEnable(GL_POLYGON_OFFSET_LINE);
+    glPolygonOffset(-1, -1);
+    glEnable(GL_BLEND);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glDepthMask(GL_FALSE);
+    bool ok = holm_gl_draw_patches(gl, program, camera, list, &(holm_gl_stats){0}, error);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    return ok;
+}
+
+static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                        holm_gl_stats *stats, holm_error *error) {
+    holm_draw_list list =
+        holm_list_draws(gl->lod, camera, frame->full_detail ? 0 : frame->pixel_error);
+    GLuint program = begin_pass(gl, TERRAIN_PROGRAM, camera, frame);
+    set_int(program, "u_mode", (int)frame->mode);
+    set_point(program, "u_parallel", parallel_direction(camera));
+    set_int(program, "u_has_shadows", !frame->no_shadows);
+    holm_gl_use_shadows(gl, program, camera->position);
+    holm_gl_use_materials(gl, program, camera->position);
+    stats->patches = list.count;
+    return holm_gl_draw_patches(gl, program, camera, &list, stats, error) &&
+           (!frame->wireframe || !gl->is_desktop || draw_wireframe(gl, camera, &list, error));
+}
+
+/* After the ground, so that only what it leaves is shaded. The water has its colour by then, and
+ * needs only its depth. */
+static void draw_sky_and_sea(const holm_gl *gl, const holm_camera *camera,
+                             const holm_gl_frame *frame, holm_gl_stats *stats) {
+    glBindVertexArray(gl->screen_array);
+    if (!frame->no_sky || !frame->no_water) {
+        set_int(begin_pass(gl, BACKDROP_PROGRAM, camera, frame), "u_has_sky", !frame->no_sky);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        stats->draw_calls++;
+    }
+    if (!frame->no_water) {
+        set_int(begin_pass(gl, WATER_DEPTH_PROGRAM, camera, frame), "u_on_water", true);
+        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        stats->draw_calls++;
+    }
+}
+
+static bool settle_frame(const holm_gl *gl, holm_gl_frame *frame, holm_error *error) {
+    if (!(frame->pixel_error >= 0 && frame->haze_distance >= 0 && is_finite_point(frame->sun) &&
+          isfinite(frame->time) && (unsigned)frame->mode <= HOLM_GL_LEVELS))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "the frame has a negative or NaN value, or an unknown mode");
+    const double least_haze_distance = 2000;
+    frame->pixel_error = frame->pixel_error > 0 ? frame->pixel_error : 1;
+    frame->sun = point_unit(point_length(frame->sun) > 0 ? frame->sun : DEFAULT_SUN);
+    if (frame->haze_distance == 0)
+        frame->haze_distance =
+            max_double(4 * point_length(extent_of(&gl->info)), least_haze_distance);
+    frame->no_water |= !gl->info.settings.has_water || frame->mode == HOLM_GL_COLOURS;
+    frame->no_shadows |= frame->mode == HOLM_GL_COLOURS;
+    return true;
+}
+
+bool holm_gl_draw(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                  holm_gl_stats *stats, holm_error *error) {
+    if (!gl || !camera)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the renderer or the camera is NULL");
+    holm_gl_frame settled = frame ? *frame : (holm_gl_frame){0};
+    holm_gl_stats counted = {0};
+    host_state host;
+    holm_gl_borrow(&host);
+    bool ok = holm_gl_update_pages(gl, &counted, error) && settle_frame(gl, &settled, error) &&
+              (settled.no_shadows || holm_gl_update_shadows(gl, settled.sun, error));
+    holm_gl_aim_at_host(&host);
+    bind_texture(GRAIN_UNIT, gl->grain);
+    ok = ok && draw_ground(gl, camera, &settled, &counted, error);
+    if (ok)
+        draw_sky_and_sea(gl, camera, &settled, &counted);
+    holm_gl_give_back(&host);
+    if (ok && stats)
+        *stats = counted;
+    return ok;
+}

@@ -1,0 +1,148 @@
+/* The renderer's parts. Each works between holm_gl_borrow and holm_gl_give_back. */
+#ifndef HOLM_RENDERER_H
+#define HOLM_RENDERER_H
+
+#include "base/error.h"
+#include "base/heap.h"
+#include "base/point.h"
+#include "holm/gl.h"
+#include "holm/texture.h"
+
+#include <epoxy/gl.h>
+
+typedef enum {
+    HEIGHTS_UNIT,
+    NORMALS_UNIT,
+    WEIGHTS_UNIT,
+    HOLES_UNIT,
+    PAGE_UNITS,
+    GRAIN_UNIT = PAGE_UNITS,
+    IMAGES_UNIT,
+    SHADOWS_UNIT,
+    UNITS
+} texture_unit;
+
+typedef enum {
+    TERRAIN_PROGRAM,
+    PLAIN_PROGRAM,
+    BACKDROP_PROGRAM,
+    WATER_DEPTH_PROGRAM,
+    GRAIN_PROGRAM,
+    PROGRAMS
+} program_name;
+
+/* The textures of part of the terrain; of all of it, unless it is larger than a texture can be. */
+typedef struct {
+    holm_rect drawn; /* the cells that are drawn from them */
+    holm_rect held;  /* those, and a margin to filter from; whole patches */
+    GLuint textures[PAGE_UNITS];
+} texture_page;
+
+typedef struct {
+    GLuint texture, framebuffer;
+    int size;
+    uint64_t revision; /* what it was drawn from */
+    holm_point sun;
+    holm_camera camera;
+    double texel; /* metres */
+} shadow_map;
+
+struct holm_gl {
+    const holm_terrain *terrain;
+    holm_info info; /* as of `revision` */
+    uint64_t revision;
+    holm_heap heap;
+    bool is_desktop, is_compressed, is_anisotropic;
+    GLuint programs[PROGRAMS];
+
+    holm_lod *lod;
+    holm_patch_mesh mesh;
+    GLuint patch_array, screen_array, vertices, indices, instances;
+
+    int largest_texture, page_count;
+    texture_page *pages;
+    uint32_t paged_layers; /* those that the pages have room for */
+    bool paged_holes;
+
+    GLuint grain, images;
+    double image_metres[HOLM_MAX_LAYERS]; /* 0 for a layer with no image */
+    shadow_map shadows;
+};
+
+static inline GLenum target_of(texture_unit unit) {
+    return unit == GRAIN_UNIT                            ? GL_TEXTURE_3D
+           : unit == WEIGHTS_UNIT || unit == IMAGES_UNIT ? GL_TEXTURE_2D_ARRAY
+                                                         : GL_TEXTURE_2D;
+}
+
+static inline void bind_texture(texture_unit unit, GLuint texture) {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(target_of(unit), texture);
+}
+
+/* A new texture, bound, with no storage yet. */
+static inline GLuint new_texture(texture_unit unit, GLint min_filter, GLint wrap) {
+    GLuint texture;
+    GLenum target = target_of(unit);
+    glGenTextures(1, &texture);
+    bind_texture(unit, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, min_filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER,
+                    min_filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, wrap);
+    glTexParameteri(target, GL_TEXTURE_WRAP_R, wrap);
+    return texture;
+}
+
+static inline void sharpen_slants(const holm_gl *gl, GLenum target) {
+    if (gl->is_anisotropic)
+        glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
+}
+
+static inline void set_int(GLuint program, const char *name, int value) {
+    glUniform1i(glGetUniformLocation(program, name), value);
+}
+static inline void set_float(GLuint program, const char *name, double value) {
+    glUniform1f(glGetUniformLocation(program, name), (float)value);
+}
+static inline void set_point(GLuint program, const char *name, holm_point value) {
+    glUniform3f(glGetUniformLocation(program, name), (float)value.x, (float)value.y,
+                (float)value.z);
+}
+static inline void set_matrix(GLuint program, const char *name, const float *matrix) {
+    glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix);
+}
+
+/* The terrain's size in metres, and its middle. */
+static inline holm_point extent_of(const holm_info *info) {
+    const holm_settings *settings = &info->settings;
+    return (holm_point){(settings->columns - 1) * settings->spacing_x,
+                        info->height_max - info->height_min,
+                        (settings->rows - 1) * settings->spacing_z};
+}
+static inline holm_point middle_of(const holm_info *info) {
+    holm_point corner = {info->settings.origin_x, info->height_min, info->settings.origin_z};
+    return point_along(corner, extent_of(info), 0.5);
+}
+
+bool holm_gl_build_programs(holm_gl *gl, holm_error *error);
+
+/* Brings the textures, and `info`, up to the terrain's revision. */
+bool holm_gl_update_pages(holm_gl *gl, holm_gl_stats *stats, holm_error *error);
+void holm_gl_release_pages(holm_gl *gl);
+
+/* Draws a list with the program in use. The first call uploads the patch mesh. */
+bool holm_gl_draw_patches(holm_gl *gl, GLuint program, const holm_camera *camera,
+                          const holm_draw_list *list, holm_gl_stats *stats, holm_error *error);
+
+bool holm_gl_check_materials(const holm_gl_def *def, holm_error *error);
+void holm_gl_make_grain(holm_gl *gl);
+void holm_gl_upload_images(holm_gl *gl, const holm_gl_def *def);
+void holm_gl_use_materials(const holm_gl *gl, GLuint program, holm_point camera);
+
+/* Leaves the map's own framebuffer and viewport in place, if it had to draw. */
+bool holm_gl_update_shadows(holm_gl *gl, holm_point sun, holm_error *error);
+void holm_gl_use_shadows(const holm_gl *gl, GLuint program, holm_point camera);
+
+#endif

@@ -1,0 +1,2 @@
+// For a pass that writes only depth.
+void main() {}

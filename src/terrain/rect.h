@@ -1,0 +1,36 @@
+/* Rectangles of cells, samples or patches. */
+#ifndef HOLM_RECT_H
+#define HOLM_RECT_H
+
+#include "base/maths.h"
+#include "holm/terrain.h"
+
+/* The least rectangle that holds both. An empty one adds nothing. */
+holm_rect holm_enclose(holm_rect a, holm_rect b);
+holm_rect holm_intersect(holm_rect a, holm_rect b);
+
+/* Where (column, row) is in a row-by-row array that covers `rect`. */
+static inline size_t index_in(holm_rect rect, int column, int row) {
+    return (size_t)(row - rect.row) * (size_t)rect.columns + (size_t)(column - rect.column);
+}
+
+static inline size_t area_of(holm_rect rect) {
+    return (size_t)rect.columns * (size_t)rect.rows;
+}
+
+static inline bool holds(holm_rect rect, int column, int row) {
+    return (unsigned)(column - rect.column) < (unsigned)rect.columns &&
+           (unsigned)(row - rect.row) < (unsigned)rect.rows;
+}
+
+/* As a def leaves it, to mean the whole terrain. */
+static inline bool is_unset(holm_rect rect) {
+    return !(rect.column | rect.row | rect.columns | rect.rows);
+}
+
+/* The samples around a rectangle of cells. */
+static inline holm_rect samples_of(holm_rect cells) {
+    return (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1};
+}
+
+#endif
