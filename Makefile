@@ -16,15 +16,18 @@ all:
 demo: all
 	build/example_island build/island.holm
 	echo "2048 2048" | build/holm query build/island.holm height
+	@if [ -z "$$DISPLAY$$WAYLAND_DISPLAY" ] || ! build/holm view build/island.holm; then \
+		build/holm render build/island.holm build/island.png; fi
 
 test: all $(TESTED:%=test-%) lint
 
 test-packages:
 	@scripts/install-packages build test bench
+	@scripts/install-test-tools build/tools
 
 $(TESTED:%=test-%): test-%: test-packages
 	$(call build,$*,build/$*)
-	ctest --test-dir build/$* --output-on-failure --no-tests=error -j 4
+	ctest --test-dir build/$* --output-on-failure --no-tests=error --timeout 300 -j 4
 
 lint: test-packages
 	@echo clang-format

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { LARGEST_SIDE = 8192, MAP_SIDE = 1024, SAMPLES = 4 };
+enum { LARGEST_SIDE = 8192, MAP_SIDE = 1024 };
 
 static const option OPTIONS[] = {
     {"size", "WxH", "in pixels (default: 1280x720, or a map's own shape, 1024 long)"},
@@ -34,35 +34,36 @@ static void place_map_camera(const call *given, const holm_terrain *terrain, hol
 }
 
 /* It lasts as long as the context. */
-static GLuint add_framebuffer(int samples, const holm_camera *camera) {
+static GLuint add_framebuffer(int width, int height) {
     GLuint framebuffer, buffers[2];
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     glGenRenderbuffers(2, buffers);
-    for (int i = 0; i < (samples ? 2 : 1); i++) {
+    for (int i = 0; i < 2; i++) {
         glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
-        glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples,
-                                         i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, camera->width,
-                                         camera->height);
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height);
         glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
                                   GL_RENDERBUFFER, buffers[i]);
     }
     return framebuffer;
 }
 
+/* Drawn at twice the size and halved, which smooths the shading as well as the edges. */
 static bool take_picture(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
                          const char *path) {
     int width = camera->width, height = camera->height;
-    GLuint resolved = add_framebuffer(0, camera);
-    add_framebuffer(SAMPLES, camera);
-    glViewport(0, 0, width, height);
+    int scale = width <= LARGEST_SIDE / 2 && height <= LARGEST_SIDE / 2 ? 2 : 1;
+    GLuint resolved = add_framebuffer(width, height);
+    add_framebuffer(width * scale, height * scale);
+    glViewport(0, 0, width * scale, height * scale);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     holm_gl_stats stats;
     holm_error error;
     if (!holm_gl_draw(gl, camera, frame, &stats, &error))
         return !report_failure(&error);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width * scale, height * scale, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                      GL_LINEAR);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, resolved);
     size_t pitch = (size_t)width * 4;
     picture taken = {malloc(pitch * (size_t)height), width, height};
@@ -86,7 +87,7 @@ static int render(const call *given, holm_terrain *terrain, holm_camera_def def,
         place_map_camera(given, terrain, &def);
         frame.haze_distance = find_option(given, "haze") ? frame.haze_distance : INFINITY;
         /* Relief looks inside out unless the light comes from the top of a map. */
-        frame.sun = find_option(given, "sun") ? frame.sun : (holm_point){-1, 1.3, -1};
+        frame.sun = find_option(given, "sun") ? frame.sun : (holm_point){-1, 1, -1};
     } else {
         place_camera(given, terrain, &def);
     }

@@ -78,12 +78,25 @@ static void handle_event(viewer *view, const SDL_Event *event) {
 }
 
 /* By where the keys are, so that it suits any layout. */
-static holm_point held_direction(const viewer *view) {
-    const Uint8 *held = view->shown.sdl.SDL_GetKeyboardState(NULL);
-    holm_point direction = {held[SDL_SCANCODE_D] - held[SDL_SCANCODE_A],
-                            held[SDL_SCANCODE_E] - held[SDL_SCANCODE_Q],
-                            held[SDL_SCANCODE_W] - held[SDL_SCANCODE_S]};
-    return point_scale(direction, held[SDL_SCANCODE_LSHIFT] || held[SDL_SCANCODE_RSHIFT] ? 3 : 0.7);
+static holm_point direction_of(const Uint8 *keys) {
+    return (holm_point){keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A],
+                        keys[SDL_SCANCODE_E] - keys[SDL_SCANCODE_Q],
+                        keys[SDL_SCANCODE_W] - keys[SDL_SCANCODE_S]};
+}
+
+/* A key counts even if it came up again during a slow frame. */
+static void take_input(viewer *view, double seconds) {
+    const sdl_library *sdl = &view->shown.sdl;
+    Uint8 keys[SDL_NUM_SCANCODES];
+    memcpy(keys, sdl->SDL_GetKeyboardState(NULL), sizeof keys);
+    for (SDL_Event event; sdl->SDL_PollEvent(&event);) {
+        handle_event(view, &event);
+        if (event.type == SDL_KEYDOWN)
+            keys[event.key.keysym.scancode] = 1;
+    }
+    double speed = keys[SDL_SCANCODE_LSHIFT] || keys[SDL_SCANCODE_RSHIFT] ? 3 : 0.7;
+    if (point_length(direction_of(keys)) > 0)
+        move_rig(&view->rig, point_scale(direction_of(keys), speed * seconds));
 }
 
 static void show_title(const viewer *view) {
@@ -130,12 +143,9 @@ static bool run_viewer(viewer *view) {
         if (!draw_frame(view))
             return false;
         double taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
-        if (taken > cheap && point_length(held_direction(view)) == 0)
+        if (taken > cheap && point_length(direction_of(sdl->SDL_GetKeyboardState(NULL))) == 0)
             sdl->SDL_WaitEvent(NULL);
-        for (SDL_Event event; sdl->SDL_PollEvent(&event);)
-            handle_event(view, &event);
-        if (point_length(held_direction(view)) > 0)
-            move_rig(&view->rig, point_scale(held_direction(view), fmin(taken, longest_step)));
+        take_input(view, fmin(taken, longest_step));
     }
     return true;
 }

@@ -6,7 +6,7 @@
 enum { DEFAULT_SHADOW_SIZE = 2048, SMALLEST_TEXTURE = 1024 };
 enum { WORLD_PERIOD = 8192 }; /* metres; as in grain.glsl */
 
-static const holm_point DEFAULT_SUN = {-0.72, 0.5, 0.3};
+static const holm_point DEFAULT_SUN = {-0.8, 0.43, 0.3};
 
 static bool check_context(holm_error *error) {
     int version = epoxy_gl_version();
@@ -133,6 +133,7 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_dr
     bool ok = holm_gl_draw_patches(gl, program, camera, list, &(holm_gl_stats){0}, error);
     glDepthMask(GL_TRUE);
     glDisable(GL_BLEND);
+    glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return ok;
 }

@@ -47,12 +47,11 @@ static verdict judge_status(long status, holm_error *error) {
 }
 
 static bool is_same_file(const holm_remote_file *file, const holm_response *response) {
-    const holm_response *first = &file->connection->first;
+    bool has_sizes = response->file_size != UNKNOWN_SIZE && file->size != UNKNOWN_SIZE;
     if (response->status == RANGE_NOT_SATISFIABLE ||
-        (response->file_size != first->file_size && response->file_size != UNKNOWN_SIZE &&
-         first->file_size != UNKNOWN_SIZE))
+        (has_sizes && response->file_size != file->size))
         return false;
-    return file->has_checksums || !strcmp(response->version, first->version);
+    return file->has_checksums || !strcmp(response->version, file->connection->first.version);
 }
 
 static verdict judge_response(holm_remote_file *file, holm_error *error) {
@@ -71,11 +70,11 @@ static verdict judge_response(holm_remote_file *file, holm_error *error) {
         /* Only an empty file has no first byte. */
         response->file_size = response->status == RANGE_NOT_SATISFIABLE ? 0 : response->file_size;
         http->first = *response;
-        file->size = response->file_size;
     } else if (!is_same_file(file, response)) {
         file->must_restart = true;
         return JUDGE(GIVE_UP, error, "the file keeps changing while it is downloaded");
     }
+    file->size = file->size == UNKNOWN_SIZE ? response->file_size : file->size;
     http->is_accepted = true;
     return GO_ON;
 }

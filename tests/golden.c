@@ -6,12 +6,13 @@
 #include <stdlib.h>
 
 enum { SCENES = 24, QUERIES = 1500 };
-enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, HASH_COUNT };
+enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, HASH_COUNT };
 
-static const char *const NAMES[HASH_COUNT] = {"content", "files", "surfaces", "rays", "island"};
-static const uint64_t GOLDEN[HASH_COUNT] = {0x6dac47e622f85efdu, 0xa00850043c85bf74u,
-                                            0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-                                            0xf5e9732eed1f4183u};
+static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
+                                              "island",  "meshes", "textures"};
+static const uint64_t GOLDEN[HASH_COUNT] = {
+    0x6dac47e622f85efdu, 0xa00850043c85bf74u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
+    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -53,6 +54,30 @@ static void mix_queries(const scene *map, const holm_terrain *terrain, uint64_t 
     }
 }
 
+static void mix_drawing(const holm_terrain *terrain, uint64_t *hashes) {
+    enum { ROOM = 100000 };
+    static float positions[3 * ROOM], normals[3 * ROOM];
+    static uint8_t colours[4 * ROOM], texels[10 * ROOM];
+    static uint32_t indices[6 * ROOM];
+    holm_info info = holm_describe(terrain);
+    holm_chunk_level chosen = {0};
+    holm_choose_level(terrain, (holm_rect){0}, (info.height_max - info.height_min) / 5, &chosen,
+                      NULL);
+    MIX(&hashes[MESHES], chosen.error);
+    holm_mesh mesh = {positions, normals, colours, .indices = indices, ROOM, COUNT_OF(indices)};
+    holm_make_chunk(terrain, &(holm_chunk_def){.level = chosen.level | 1}, &mesh, NULL);
+    mix(&hashes[MESHES], positions, 3 * mesh.vertex_count * sizeof(float));
+    mix(&hashes[MESHES], normals, 3 * mesh.vertex_count * sizeof(float));
+    mix(&hashes[MESHES], colours, 4 * mesh.vertex_count);
+    mix(&hashes[MESHES], indices, mesh.index_count * sizeof *indices);
+    for (int map = HOLM_MAP_NORMALS; map <= HOLM_MAP_WEIGHTS; map++) {
+        holm_texture texture = {0};
+        holm_texture_def def = {.map = (holm_map)map, .layers = {0, info.settings.layer_count / 2}};
+        holm_make_texture(terrain, &def, &texture, texels, NULL);
+        mix(&hashes[TEXTURES], texels, texture.size);
+    }
+}
+
 static holm_terrain *through_a_file(const holm_terrain *terrain, const holm_host *host,
                                     uint64_t *hash) {
     holm_error error;
@@ -77,6 +102,7 @@ static int count_wrong_hashes(const holm_host *host) {
         uint64_t content = holm_describe(opened).hash;
         MIX(&hashes[CONTENT], content);
         mix_queries(&map, opened, hashes);
+        mix_drawing(opened, hashes);
         holm_destroy(opened);
         free_scene(&map);
     }
@@ -84,6 +110,10 @@ static int count_wrong_hashes(const holm_host *host) {
         holm_generate(&(holm_generate_def){.size = 600, .seed = 7, .host = *host}, NULL);
     hashes[ISLAND] = holm_describe(island).hash;
     holm_destroy(through_a_file(island, host, &hashes[ISLAND]));
+    holm_paint(island, NULL, NULL);
+    uint64_t painted = holm_describe(island).hash;
+    MIX(&hashes[TEXTURES], painted);
+    mix_drawing(island, hashes);
     holm_destroy(island);
 
     int wrong = 0;

@@ -9,13 +9,13 @@ export PKG_CONFIG_PATH
 PKG_CONFIG_PATH=$(dirname "$(find "$PWD/moved" -name holm.pc)")
 libraries=$(pkg-config --variable=libdir holm)
 
-for library in "$libraries"/libholm{,_io}.{a,so}; do
+for library in "$libraries"/libholm{,_io,_gl}.{a,so}; do
     [[ $library == *.so ]] && table=--dynamic || table=--extern-only
     symbols=$(nm --defined-only --format=just-symbols "$table" "$library")
     [[ $symbols == *holm_* ]] || fail "$library has no symbols"
     ! grep -vE '^(holm_|$|.*\.o:$)' <<<"$symbols" || fail "$library exports more than holm_*"
 done
-nm --dynamic --defined-only --format=just-symbols "$libraries"/libholm{,_io}.so | grep ^holm_ | sort >exported.txt
+nm --dynamic --defined-only --format=just-symbols "$libraries"/libholm{,_io,_gl}.so | grep ^holm_ | sort >exported.txt
 grep -ohP 'HOLM_API [^(]*\b\Kholm_\w+(?=\()' moved/include/holm/*.h | sort >declared.txt
 diff exported.txt declared.txt || fail "the shared libraries export something other than the headers declare"
 ! nm "$libraries/libholm.a" | grep -E ' [bBdD] | U (abort|exit|printf|puts|stderr)$' ||
@@ -37,8 +37,12 @@ cc hello.c "${flags[@]}" -o hello
 LD_LIBRARY_PATH=$libraries says "$expected" ./hello
 
 cat >import.cpp <<'END'
+#include <holm/gl.h>
 #include <holm/io.h>
-int main() { return holm_import("missing.png", nullptr, nullptr, nullptr) != nullptr; }
+int main() {
+    holm_gl_destroy(nullptr);
+    return holm_import("missing.png", nullptr, nullptr, nullptr) != nullptr;
+}
 END
 cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.21)
@@ -48,7 +52,7 @@ foreach(form "" _shared)
     add_executable(hello${form} hello.c)
     target_link_libraries(hello${form} holm::holm${form})
     add_executable(import${form} import.cpp)
-    target_link_libraries(import${form} holm::holm_io${form})
+    target_link_libraries(import${form} holm::holm_io${form} holm::holm_gl${form})
 endforeach()
 END
 cmake -B game -DCMAKE_PREFIX_PATH="$PWD/moved" >/dev/null

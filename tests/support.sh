@@ -5,14 +5,29 @@ build=$(realpath "$1")
 # shellcheck disable=SC2034
 source_folder=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
+# shellcheck disable=SC2034
+tools=$source_folder/build/tools # see scripts/install-test-tools
+helpers=()                       # processes to end with the test
+trap 'kill "${helpers[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 cd "$scratch"
 
 holm() { "$build/holm" "$@"; }
 
+# The system's own, which has its packages.
+python() { PATH=/usr/bin:$PATH python3 "$@"; }
+
 fail() {
     echo "${BASH_SOURCE[-1]##*/}:${BASH_LINENO[-2]}: $*" >&2
     exit 1
+}
+
+# wait_for COMMAND...: until it succeeds.
+wait_for() {
+    for _ in {1..600}; do
+        "$@" 2>/dev/null && return
+        sleep 0.1
+    done
+    fail "gave up waiting for $*"
 }
 
 # says WORDS COMMAND...: it succeeds, and prints those words.

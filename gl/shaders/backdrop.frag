@@ -7,7 +7,7 @@ out vec4 o_colour;
 
 void main() {
     vec3 direction = normalize(v_toward), point = water_point(v_from, direction);
-    Waves waves = waves_at(point);
+    Waves waves = waves_at(point, footprint_of(dFdx(point), dFdy(point)));
     vec3 colour = sky_colour(direction);
     if (u_has_water && v_from.y < u_water_height) {
         colour = through_water(colour, direction.y > 0.0 ? length(point) : 1e9, 1.0);

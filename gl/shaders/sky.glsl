@@ -5,11 +5,11 @@ uniform float u_time;
 
 // 1 by day, and 0 at sunset.
 float daylight() {
-    return smoothstep(-0.02, 0.45, u_sun.y);
+    return smoothstep(-0.02, 0.4, u_sun.y);
 }
 
 vec3 sun_light() {
-    return mix(vec3(1.9, 0.8, 0.3), vec3(1.75, 1.55, 1.25), daylight()) *
+    return mix(vec3(1.9, 0.8, 0.3), vec3(2.05, 1.8, 1.42), daylight()) *
            smoothstep(-0.04, 0.06, u_sun.y);
 }
 
@@ -36,7 +36,7 @@ vec3 sky_colour(vec3 direction) {
     float cover = smoothstep(0.03, 0.26, thickness) * smoothstep(0.0, 0.12, direction.y);
     vec3 cloud = sky_light() * 1.3 + sun_light() * (0.55 - 0.7 * max(thickness - 0.15, 0.0));
     float sunward = max(dot(direction, u_sun), 0.0);
-    vec3 glare = sun_light() * (0.5 * pow(sunward, 300.0) + 30.0 * smoothstep(0.99985, 0.99992, sunward));
+    vec3 glare = sun_light() * (0.5 * pow(sunward, 300.0) + 30.0 * smoothstep(0.99993, 0.99997, sunward));
     return mix(clear_sky(direction) + glare, cloud, 0.9 * cover);
 }
 

@@ -4,11 +4,12 @@ uniform float u_water_height;  // relative to the camera
 uniform float u_water_clarity; // metres
 
 vec3 deep_water(float sunlit) {
-    return vec3(0.004, 0.038, 0.095) * (sky_light() * 2.0 + sun_light() * u_sun.y * sunlit);
+    return vec3(0.003, 0.04, 0.1) * (sky_light() * 2.0 + sun_light() * u_sun.y * sunlit);
 }
 
 vec3 through_water(vec3 colour, float path, float sunlit) {
-    vec3 clear = exp2(-path / u_water_clarity * vec3(3.6, 0.85, 0.62));
+    float murk = path / u_water_clarity;
+    vec3 clear = exp2(-murk * vec3(3.4, 0.7, 0.45) - 0.06 * murk * murk);
     return mix(deep_water(sunlit), colour, clear);
 }
 
@@ -23,18 +24,18 @@ struct Waves {
 };
 
 // Sinking through the noise moves them without making them drift.
-Waves waves_at(vec3 point) {
-    vec4 wind = grain(point, 2);
-    vec4 swell = grain(point + vec3(0.0, u_time * 1.3, 0.0), 17);
-    vec4 chop = grain(point - vec3(0.0, u_time * 0.7, 0.0), 113);
-    vec4 ripple = grain(point + vec3(0.0, u_time * 0.3, 0.0), 641);
-    vec2 slope = (0.08 * swell.xz + 0.11 * chop.xz + 0.1 * ripple.xz) * (1.0 + 0.6 * wind.w);
+Waves waves_at(vec3 point, float footprint) {
+    vec4 wind = grain(point, 2, footprint);
+    vec4 swell = grain(point + vec3(0.0, u_time * 1.3 + 60.0 * wind.w, 0.0), 17, footprint);
+    vec4 chop = grain(point - vec3(0.0, u_time * 0.7 + 8.0 * swell.w, 0.0), 113, footprint);
+    vec4 ripple = grain(point + vec3(0.0, u_time * 0.3, 0.0), 641, footprint);
+    vec2 slope = (0.05 * swell.xz + 0.11 * chop.xz + 0.1 * ripple.xz) * (1.0 + 0.6 * wind.w);
     return Waves(normalize(vec3(slope.x, 1.0, slope.y)), swell.w, 0.6 * (chop.w + ripple.w));
 }
 
 vec3 water_surface(vec3 below, Waves waves, vec3 direction, float sunlit) {
     float facing = max(-dot(direction, waves.normal), 0.0);
-    float fresnel = 0.02 + 0.75 * pow(1.0 - facing, 6.0);
+    float fresnel = 0.02 + 0.65 * pow(1.0 - facing, 7.0);
     vec3 mirrored = reflect(direction, waves.normal);
     mirrored.y = abs(mirrored.y) + 0.06;
     float glint = max(dot(normalize(u_sun - direction), waves.normal), 0.0);

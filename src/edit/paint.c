@@ -36,8 +36,8 @@ holm_paint_def holm_default_paint(const holm_terrain *terrain) {
     add_rule(&def, settings, "stone", any, steep);
     if (is_mountainous) {
         holm_band bare = {low + relief * 0.5, INFINITY, relief * 0.14, relief * 0.09};
-        holm_band cold = {low + relief * 0.64, INFINITY, relief * 0.07, relief * 0.07};
-        holm_band holds_snow = {-INFINITY, cliff * 1.3, cliff * 0.3, cliff * 0.1};
+        holm_band cold = {low + relief * 0.62, INFINITY, relief * 0.07, relief * 0.07};
+        holm_band holds_snow = {-INFINITY, cliff * 1.6, cliff * 0.4, cliff * 0.15};
         add_rule(&def, settings, "stone", bare, any);
         add_rule(&def, settings, "snow", cold, holds_snow);
     }

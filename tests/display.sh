@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# holm render with no display, and holm view in a real window, worked by mouse and keys.
+# shellcheck source=tests/support.sh
+source "$(dirname "$0")/support.sh"
+unset DISPLAY WAYLAND_DISPLAY
+
+# pixel FILE X Y
+pixel() { gdallocationinfo -valonly "$@" | jq -sc .; }
+
+holm generate island.holm --size 257 >/dev/null
+says "160x90 pixels" holm render island.holm view.png --size 160x90
+{ pixel view.png 80 2 && pixel view.png 2 88; } | holds '.[0][2] > 180 and .[1][2] > 2 * .[1][0]' # sky and sea
+
+# A map has row 0 at the top, and its corner is a hole.
+grid_header='NODATA_value -1\n' grid flat.asc 5 3 1 1 1 1 -1 1 1 1 1 1 1 1 1 1 1
+import flat.asc >/dev/null
+image red.png Byte 1 1 200 10 20
+says "1024x512 pixels" holm render out.holm map.png --map --show colours
+{ pixel map.png 766 10 && pixel map.png 769 257 && pixel map.png 769 254; } |
+    holds '.[0] == [111, 174, 79] and .[1] == .[0] and .[2] != .[0]'
+holm render out.holm map.png --map --size 8x4 --show colours --texture grass=red.png >/dev/null
+pixel map.png 1 1 | holds '.[0] == [200, 10, 20]'
+
+refuses 2 "must end in .png" holm render island.holm out.holm
+refuses 2 "the same point" holm render island.holm out.png --camera 1,2,3 --target 1,2,3
+refuses 2 "off the terrain" holm render island.holm out.png --area 900,900,999,999
+refuses 1 "lists the layers" holm render island.holm out.png --texture moon=red.png
+refuses 1 "holm render writes a picture" holm view island.holm
+refuses 2 "is for heightmaps" holm view island.holm --spacing 2
+
+Xvfb -displayfd 3 -nolisten tcp -screen 0 320x200x24 3>display.txt 2>/dev/null &
+helpers+=($!)
+wait_for test -s display.txt
+DISPLAY=:$(<display.txt)
+export DISPLAY
+holm export island.holm hills.r16 >/dev/null
+options=(--spacing 2 --height-range "0,60")
+import hills.r16 "${options[@]}" >/dev/null
+"$build/holm" view hills.r16 "${options[@]}" --window 320x200 --no-shadows >/dev/null &
+viewer=$!
+helpers+=($!)
+
+title() { xdotool search --name '^Holm' getwindowname; }
+shows() { [[ $(title) == *$1* ]]; }
+differs() { shows "," && [[ $(title) != "$1" ]]; }
+
+# act XDOTOOL...: the point under the cursor moves, and is on the ground.
+act() {
+    local before x y z
+    before=$(title)
+    xdotool "$@"
+    wait_for differs "$before"
+    IFS=', ' read -r x y z _ < <(title | cut -d '|' -f 4)
+    holm query out.holm height <<<"$x $z" | holds ".[0].y | near($y; 0.05)"
+}
+
+wait_for shows orbit
+act search --name '^Holm' windowfocus mousemove 150 110
+act click 4
+act mousedown 1 mousemove 170 112 mouseup 1
+xdotool key f key g key l
+wait_for shows fly
+act key e
+xdotool key Escape
+wait "$viewer"

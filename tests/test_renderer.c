@@ -1,0 +1,409 @@
+/* What the renderer draws, read back from a real OpenGL, against what queries answer. */
+#include "support.h"
+
+#include <SDL.h>
+#include <epoxy/gl.h>
+#include <holm/gl.h>
+
+enum { WIDTH = 192, HEIGHT = 128, PIXELS = WIDTH * HEIGHT };
+
+static const double NEAR = 20, FAR = 6000;
+
+typedef struct {
+    uint8_t colours[PIXELS][4];
+    float depths[PIXELS];
+    holm_gl_stats stats;
+} shot;
+
+static SDL_Window *window;
+static SDL_GLContext context;
+
+static void open_context(bool is_es) {
+    SDL_GL_DeleteContext(context);
+    SDL_DestroyWindow(window);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, is_es ? 0 : 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK,
+                        is_es ? SDL_GL_CONTEXT_PROFILE_ES : SDL_GL_CONTEXT_PROFILE_CORE);
+    window = SDL_CreateWindow("", 0, 0, 1, 1, SDL_WINDOW_OPENGL | SDL_WINDOW_HIDDEN);
+    context = SDL_GL_CreateContext(window);
+    if (!context)
+        fail_msg("%s", SDL_GetError());
+    assert_int_equal(epoxy_is_desktop_gl(), !is_es);
+    GLuint framebuffer, buffers[2];
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glGenRenderbuffers(2, buffers);
+    for (int i = 0; i < 2; i++) {
+        glBindRenderbuffer(GL_RENDERBUFFER, buffers[i]);
+        glRenderbufferStorage(GL_RENDERBUFFER, i ? GL_DEPTH_COMPONENT32F : GL_RGBA8, WIDTH, HEIGHT);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, i ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0,
+                                  GL_RENDERBUFFER, buffers[i]);
+    }
+    glViewport(0, 0, WIDTH, HEIGHT);
+}
+
+static holm_gl *make_renderer(const holm_terrain *terrain, holm_gl_def def) {
+    holm_error error;
+    def.shadow_size = 256;
+    holm_gl *gl = holm_gl_create(terrain, &def, &error);
+    if (!gl)
+        fail_msg("%s", error.message);
+    return gl;
+}
+
+static void take_shot(holm_gl *gl, const holm_camera *camera, holm_gl_frame frame, shot *taken) {
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    assert_true(holm_gl_draw(gl, camera, &frame, &taken->stats, NULL));
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, taken->colours);
+    if (epoxy_is_desktop_gl())
+        glReadPixels(0, 0, WIDTH, HEIGHT, GL_DEPTH_COMPONENT, GL_FLOAT, taken->depths);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
+}
+
+/* Both points are relative to the terrain's origin. */
+static holm_camera aim(const holm_terrain *terrain, holm_point from, holm_point to) {
+    holm_settings settings = holm_describe(terrain).settings;
+    double x = settings.origin_x, z = settings.origin_z;
+    holm_camera_def def = {{from.x + x, from.y, from.z + z},
+                           {to.x + x, to.y, to.z + z},
+                           50,
+                           0,
+                           NEAR,
+                           FAR,
+                           WIDTH,
+                           HEIGHT};
+    holm_camera camera;
+    assert_true(holm_make_camera(&def, &camera, NULL));
+    return camera;
+}
+
+static holm_ray pixel_ray(const holm_camera *camera, int pixel, double x, double y) {
+    int row = HEIGHT - 1 - pixel / WIDTH;
+    return holm_camera_ray(camera, pixel % WIDTH + 0.5 + x, row + 0.5 + y, 1e4);
+}
+
+static holm_point along(holm_ray ray, double fraction) {
+    return (holm_point){ray.from.x + (ray.to.x - ray.from.x) * fraction,
+                        ray.from.y + (ray.to.y - ray.from.y) * fraction,
+                        ray.from.z + (ray.to.z - ray.from.z) * fraction};
+}
+
+/* How far along its ray a pixel was drawn; 1 for the sky. */
+static double drawn_fraction(const holm_camera *camera, const shot *taken, int pixel) {
+    holm_ray ray = pixel_ray(camera, pixel, 0, 0);
+    const float *w = camera->view_projection + 3;
+    double full = w[0] * (ray.to.x - ray.from.x) + w[4] * (ray.to.y - ray.from.y) +
+                  w[8] * (ray.to.z - ray.from.z);
+    return taken->depths[pixel] == 1
+               ? 1
+               : NEAR * FAR / (FAR - taken->depths[pixel] * (FAR - NEAR)) / full;
+}
+
+/* Part of a generated island, with ragged last patches and spacing that differs. */
+static holm_terrain *make_hills(int columns, int rows, double origin, holm_diagonal diagonal,
+                                bool has_holes) {
+    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 1400, .seed = 2}, NULL);
+    uint16_t *samples = malloc((size_t)columns * (size_t)rows * sizeof *samples);
+    holm_rect part = {(1400 - columns) / 2, (1400 - rows) / 2, columns, rows};
+    assert_true(holm_read_samples(island, part, samples, NULL));
+    holm_terrain_def def = {.settings = holm_describe(island).settings, .samples = samples};
+    def.settings.columns = columns;
+    def.settings.rows = rows;
+    def.settings.spacing_z = 1.25;
+    def.settings.origin_x = origin;
+    def.settings.origin_z = -origin;
+    def.settings.diagonal = diagonal;
+    def.settings.water_level = 60;
+    holm_terrain *terrain = holm_create(&def, NULL);
+    assert_true(holm_paint(terrain, NULL, NULL));
+    uint8_t holes[60 * 50];
+    for (int i = 0; i < 60 * 50; i++)
+        holes[i] = has_holes && i % 60 / 7 % 2 != i / 60 / 5 % 2;
+    assert_true(holm_write_holes(terrain, (holm_rect){230, 220, 60, 50}, holes, NULL));
+    holm_destroy(island);
+    free(samples);
+    return terrain;
+}
+
+/* A rasteriser moves each vertex by up to 1/256 of a pixel, so the depth must lie among those of
+ * the rays that close to the pixel's centre. Only on a silhouette are they far apart. */
+static void assert_depths_are_hits(const holm_terrain *terrain, const holm_camera *camera,
+                                   const shot *taken) {
+    int ground = 0, sky = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        double least = 1, most = 0;
+        for (int i = 0; i < 9; i++) {
+            int column = i % 3 - 1, row = i / 3 - 1;
+            holm_ray ray = pixel_ray(camera, pixel, column / 200.0, row / 200.0);
+            holm_hit hit;
+            holm_cast_ray(terrain, &ray, &hit);
+            least = fmin(least, hit.fraction);
+            most = fmax(most, hit.fraction);
+        }
+        assert_near(drawn_fraction(camera, taken, pixel), (least + most) / 2,
+                    (most - least) / 2 + 3e-5 * most);
+        ground += most < 1 && most - least < 1e-3 * most;
+        sky += least == 1;
+    }
+    assert_true(ground > PIXELS / 3 && ground + sky > PIXELS * 0.98);
+}
+
+TEST(at_level_0_the_depth_is_the_rays_hit_near_and_far_from_the_origin) {
+    static shot taken;
+    for (int i = 0; i < 6; i++) {
+        holm_terrain *terrain =
+            make_hills(420, 300, i & 1 ? 1e7 + 0.3 : 0, (holm_diagonal)(i % 3), true);
+        holm_gl *gl = make_renderer(
+            terrain, (holm_gl_def){.patch_size = i < 3 ? 256 : 64, .uncompressed = i == 2});
+        holm_camera camera =
+            aim(terrain, (holm_point){470 - 50 * i, 270, 420}, (holm_point){270, 110, 250});
+        take_shot(gl, &camera,
+                  (holm_gl_frame){.full_detail = true, .no_water = true, .no_shadows = true},
+                  &taken);
+        assert_depths_are_hits(terrain, &camera, &taken);
+        holm_gl_destroy(gl);
+        holm_destroy(terrain);
+    }
+}
+
+static double stated_error(holm_draw_list list, const holm_camera *camera, holm_point at) {
+    double x = at.x - camera->position.x, z = at.z - camera->position.z, error = -1;
+    for (const holm_draw *draw = list.draws; draw < list.draws + list.count; draw++) {
+        if (x >= draw->low[0] - 0.1 && x <= draw->high[0] + 0.1 && z >= draw->low[2] - 0.1 &&
+            z <= draw->high[2] + 0.1)
+            error = fmax(error, draw->error);
+    }
+    return error;
+}
+
+TEST(other_levels_are_within_their_error_and_no_sky_shows_through) {
+    static shot taken;
+    int levels[HOLM_MAX_LEVELS] = {0};
+    for (int i = 0; i < 4; i++) {
+        int size = i < 2 ? 256 : 64;
+        holm_terrain *terrain =
+            make_hills(1300, 1100, i & 1 ? 1e7 + 0.3 : 0, (holm_diagonal)(i % 3), false);
+        holm_gl *gl = make_renderer(terrain, (holm_gl_def){.patch_size = size});
+        holm_lod *lod = holm_create_lod(terrain, &(holm_lod_def){size}, NULL);
+        for (int view = 0; view < 7; view++) {
+            holm_camera camera =
+                aim(terrain, (holm_point){600 + 11 * view, 620, 900}, (holm_point){640, 0, 690});
+            holm_gl_frame frame = {
+                .pixel_error = ldexp(0.25, view), .no_water = true, .no_shadows = true};
+            take_shot(gl, &camera, frame, &taken);
+            holm_draw_list list = holm_list_draws(lod, &camera, frame.pixel_error);
+            for (int level = 0; level < HOLM_MAX_LEVELS; level++)
+                levels[level] += list.level_counts[level] && list.level_counts[level] < list.count;
+            for (int pixel = 0; pixel < PIXELS; pixel++) {
+                assert_true(taken.depths[pixel] < 1);
+                holm_point at =
+                    along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel));
+                double y = NAN;
+                holm_height(terrain, at.x, at.z, &y);
+                assert_near(at.y, y, stated_error(list, &camera, at) + 0.1);
+            }
+        }
+        holm_destroy_lod(lod);
+        holm_gl_destroy(gl);
+        holm_destroy(terrain);
+    }
+    for (int level = 0; level < HOLM_MAX_LEVELS; level++)
+        assert_true(levels[level] > 0);
+}
+
+static double mean_difference(const shot *a, const shot *b) {
+    double sum = 0;
+    for (int i = 0; i < 4 * PIXELS; i++)
+        sum += abs(a->colours[i / 4][i % 4] - b->colours[i / 4][i % 4]);
+    return sum / (3 * PIXELS);
+}
+
+TEST(the_blended_colour_is_the_one_that_queries_give) {
+    static shot taken;
+    scene map =
+        plan_scene((holm_settings){.columns = 300, .rows = 280, .layer_count = 11}, FLAT, 0, 1);
+    build_scene(&map, NULL);
+    double y = holm_describe(map.terrain).height_max;
+    holm_camera camera =
+        aim(map.terrain, (holm_point){256, y + 50, 250}, (holm_point){256, y, 249});
+    for (int uncompressed = 0; uncompressed < 2; uncompressed++) {
+        holm_gl *gl = make_renderer(map.terrain, (holm_gl_def){.uncompressed = uncompressed});
+        take_shot(gl, &camera, (holm_gl_frame){.mode = HOLM_GL_COLOURS}, &taken);
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            holm_point at =
+                along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel));
+            holm_surface surface;
+            assert_int_equal(holm_surface_at(map.terrain, at.x, at.z, &surface), HOLM_HIT);
+            for (int k = 0; k < 3; k++)
+                assert_near(taken.colours[pixel][k], 255 * surface.colour[k],
+                            uncompressed ? 2.5 : 14);
+        }
+        holm_gl_destroy(gl);
+    }
+    free_scene(&map);
+}
+
+TEST(an_image_repeats_from_the_worlds_origin_however_far_that_is) {
+    static shot taken;
+    static uint8_t pixels[64][64][4];
+    for (int i = 0; i < 64 * 64; i++)
+        memcpy(pixels[i / 64][i % 64],
+               (uint8_t[]){i % 64 < 32 ? 255 : 0, i / 64 < 32 ? 255 : 0, 0, 255}, 4);
+    holm_terrain *terrain = holm_create(
+        &(holm_terrain_def){
+            .settings = {.columns = 200, .rows = 200, .origin_x = 1e7 + 3, .origin_z = -55}},
+        NULL);
+    holm_gl *gl = make_renderer(
+        terrain, (holm_gl_def){.material_size = 64, .materials = {{pixels[0][0], 30}}});
+    holm_camera camera = aim(terrain, (holm_point){100, 60, 101}, (holm_point){100, 0, 100});
+    take_shot(gl, &camera, (holm_gl_frame){.mode = HOLM_GL_COLOURS}, &taken);
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        holm_point at =
+            along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel));
+        const double places[] = {at.x / 30 - floor(at.x / 30), at.z / 30 - floor(at.z / 30)};
+        for (int k = 0; k < 2; k++) {
+            if (fabs(fabs(places[k] - 0.5) - 0.25) < 0.2)
+                assert_int_equal(taken.colours[pixel][k], places[k] < 0.5 ? 255 : 0);
+        }
+    }
+    holm_gl_destroy(gl);
+    holm_destroy(terrain);
+}
+
+TEST(edits_upload_what_they_touch_and_look_as_a_fresh_renderer_does) {
+    static shot kept, fresh;
+    holm_terrain *terrain = make_hills(1100, 600, 0, HOLM_DIAGONAL_MAIN, false);
+    holm_gl *gl = make_renderer(terrain, (holm_gl_def){.patch_size = 0});
+    holm_camera camera = aim(terrain, (holm_point){260, 300, 500}, (holm_point){260, 100, 320});
+    holm_gl_frame frame = {.no_water = true};
+    take_shot(gl, &camera, frame, &kept);
+    assert_int_equal(kept.stats.uploaded, 0);
+    uint16_t tower[31 * 21];
+    uint8_t holes[400], lava[400][7] = {0};
+    for (int i = 0; i < 31 * 21; i++)
+        tower[i] = (uint16_t)(60000 + i);
+    for (int i = 0; i < 400; i++)
+        holes[i] = lava[i][6] = 1;
+    for (int edit = 0; edit < 5; edit++) {
+        holm_rect cells = {190 + 25 * edit, 280, 20, 20};
+        assert_true(edit == 0
+                        ? holm_write_samples(terrain, (holm_rect){241, 245, 31, 21}, tower, NULL)
+                    : edit % 2 == 1 ? holm_write_holes(terrain, cells, holes, NULL)
+                                    : holm_write_weights(terrain, cells, lava[0], NULL));
+        fresh = kept;
+        take_shot(gl, &camera, frame, &kept);
+        assert_true(mean_difference(&kept, &fresh) > 0.05);
+        /* The first hole and the first use of a layer need new textures. */
+        if (edit != 1 && edit != 2)
+            assert_in_range(kept.stats.uploaded, 1, 400000);
+        holm_gl *other = make_renderer(terrain, (holm_gl_def){.patch_size = 0});
+        take_shot(other, &camera, frame, &fresh);
+        assert_memory_equal(kept.colours, fresh.colours, sizeof kept.colours);
+        assert_memory_equal(kept.depths, fresh.depths, sizeof kept.depths);
+        holm_gl_destroy(other);
+    }
+    holm_gl_destroy(gl);
+    holm_destroy(terrain);
+}
+
+TEST(a_terrain_larger_than_a_texture_looks_the_same) {
+    static shot whole, split;
+    holm_terrain *terrain = make_hills(1300, 1100, 0, HOLM_DIAGONAL_MAIN, true);
+    holm_camera camera = aim(terrain, (holm_point){100, 500, 100}, (holm_point){450, 50, 500});
+    for (int i = 0; i < 2; i++) {
+        holm_gl *gl = make_renderer(terrain, (holm_gl_def){.largest_texture = 1024 * i});
+        take_shot(gl, &camera, (holm_gl_frame){.time = 0}, i ? &split : &whole);
+        holm_gl_destroy(gl);
+    }
+    assert_true(split.stats.draw_calls > whole.stats.draw_calls);
+    assert_memory_equal(whole.depths, split.depths, sizeof whole.depths);
+    assert_true(mean_difference(&whole, &split) < 0.05);
+    holm_destroy(terrain);
+}
+
+TEST(water_has_its_own_depth_and_the_hosts_state_is_kept) {
+    static shot taken;
+    ledger book = {0};
+    holm_terrain *terrain = make_hills(420, 300, 0, HOLM_DIAGONAL_MAIN, false);
+    const GLenum names[] = {GL_ACTIVE_TEXTURE,
+                            GL_TEXTURE_BINDING_2D,
+                            GL_UNPACK_ROW_LENGTH,
+                            GL_CULL_FACE,
+                            GL_DEPTH_TEST,
+                            GL_DEPTH_FUNC,
+                            GL_FRONT_FACE,
+                            GL_BLEND_SRC_RGB,
+                            GL_CURRENT_PROGRAM,
+                            GL_VERTEX_ARRAY_BINDING,
+                            GL_DRAW_FRAMEBUFFER_BINDING,
+                            GL_VIEWPORT,
+                            GL_COLOR_WRITEMASK,
+                            GL_POLYGON_MODE};
+    GLint before[COUNT_OF(names)][4] = {0}, after[COUNT_OF(names)][4] = {0};
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glActiveTexture(GL_TEXTURE1);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 77);
+    glEnable(GL_CULL_FACE);
+    glFrontFace(GL_CW);
+    glDepthFunc(GL_NEVER);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        glGetIntegerv(names[i], before[i]);
+    holm_gl *gl = make_renderer(terrain, (holm_gl_def){.host = ledger_host(&book)});
+    holm_camera camera = aim(terrain, (holm_point){500, 400, 600}, (holm_point){200, 0, 200});
+    take_shot(gl, &camera, (holm_gl_frame){.wireframe = true, .full_detail = true}, &taken);
+    holm_gl_destroy(gl);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        glGetIntegerv(names[i], after[i]);
+    assert_same_bits(before, after);
+    assert_int_equal(book.held, 0);
+
+    int on_water = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        double y = along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel)).y;
+        assert_true(y > 59.95);
+        on_water += y < 60.05;
+    }
+    assert_in_range(on_water, PIXELS / 4, PIXELS * 9 / 10);
+    holm_destroy(terrain);
+}
+
+TEST(opengl_es_draws_the_same_picture_with_the_same_shaders) {
+    static shot shots[2];
+    holm_terrain *terrain = make_hills(420, 300, 0, HOLM_DIAGONAL_ANTI, true);
+    holm_camera camera = aim(terrain, (holm_point){500, 200, 600}, (holm_point){200, 100, 200});
+    for (int is_es = 0; is_es < 2; is_es++) {
+        open_context(is_es);
+        holm_gl *gl = make_renderer(terrain, (holm_gl_def){.patch_size = 128});
+        take_shot(gl, &camera, (holm_gl_frame){.time = 3}, &shots[is_es]);
+        holm_gl_destroy(gl);
+    }
+    assert_true(mean_difference(&shots[0], &shots[1]) < 0.5);
+    assert_true(shots[1].colours[PIXELS - 1][2] > 150); /* the sky */
+    holm_destroy(terrain);
+}
+
+static int start_sdl(void **state) {
+    (void)state;
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    if (SDL_Init(SDL_INIT_VIDEO) != 0)
+        return -1;
+    open_context(false);
+    return 0;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(at_level_0_the_depth_is_the_rays_hit_near_and_far_from_the_origin),
+        cmocka_unit_test(other_levels_are_within_their_error_and_no_sky_shows_through),
+        cmocka_unit_test(the_blended_colour_is_the_one_that_queries_give),
+        cmocka_unit_test(an_image_repeats_from_the_worlds_origin_however_far_that_is),
+        cmocka_unit_test(edits_upload_what_they_touch_and_look_as_a_fresh_renderer_does),
+        cmocka_unit_test(a_terrain_larger_than_a_texture_looks_the_same),
+        cmocka_unit_test(water_has_its_own_depth_and_the_hosts_state_is_kept),
+        cmocka_unit_test(opengl_es_draws_the_same_picture_with_the_same_shaders),
+    };
+    return cmocka_run_group_tests(tests, start_sdl, NULL);
+}
