@@ -71,14 +71,12 @@ static void print_mesh(const char *path, const holm_export_report *report) {
 }
 
 static void print_textures(const char *path, const holm_info *info) {
-    int stem = (int)(strlen(path) - strlen(".dds")), used = 0;
+    int stem = (int)(strlen(path) - strlen(".dds"));
     printf("%s: normals, with x in red and z in green", path);
     for (int i = 0; i < info->settings.layer_count; i++) {
-        if (!(info->used_layers >> i & 1))
-            continue;
-        if (used % 2 == 0)
-            printf("\n%.*s_weights%d%s:", stem, path, used / 2, path + stem);
-        printf(used++ % 2 ? ", %s in green" : " %s in red", info->settings.layers[i].name);
+        if (i % 2 == 0)
+            printf("\n%.*s_weights%d%s:", stem, path, i / 2, path + stem);
+        printf(i % 2 ? ", %s in green" : " %s in red", info->settings.layers[i].name);
     }
     putchar('\n');
 }

@@ -70,9 +70,11 @@ static bool take_picture(holm_gl *gl, const holm_camera *camera, const holm_gl_f
     for (int row = 0; taken.pixels && row < height; row++)
         glReadPixels(0, height - 1 - row, width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
                      taken.pixels + (size_t)row * pitch);
-    bool ok = taken.pixels && glGetError() == GL_NO_ERROR;
+    GLenum failure = taken.pixels ? glGetError() : GL_OUT_OF_MEMORY;
+    bool ok = failure == GL_NO_ERROR;
     if (!ok)
-        fprintf(stderr, "holm: there is no memory for a picture of %dx%d\n", width, height);
+        fprintf(stderr, "holm: OpenGL could not draw %dx%d pixels: error 0x%x%s\n", width, height,
+                failure, failure == GL_OUT_OF_MEMORY ? ", out of memory" : "");
     ok = ok && write_picture(path, &taken);
     free(taken.pixels);
     if (ok)

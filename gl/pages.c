@@ -98,6 +98,7 @@ void holm_gl_release_pages(holm_gl *gl) {
 
 static bool allocate_pages(holm_gl *gl, holm_error *error) {
     holm_gl_release_pages(gl);
+    glGetError(); /* an earlier one would hide ours */
     holm_rect cells = terrain_cells(gl);
     holm_rect padded = {0, 0, whole_patches(cells.columns), whole_patches(cells.rows)};
     int width = page_side(gl, cells.columns), height = page_side(gl, cells.rows);

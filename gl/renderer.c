@@ -112,11 +112,18 @@ static GLuint begin_pass(const holm_gl *gl, program_name name, const holm_camera
     return program;
 }
 
-static holm_point parallel_direction(const holm_camera *camera) {
-    const float *matrix = camera->view_projection;
-    bool is_parallel = matrix[3] == 0 && matrix[7] == 0 && matrix[11] == 0;
-    return is_parallel ? point_unit((holm_point){matrix[2], matrix[6], matrix[10]})
-                       : (holm_point){0};
+static holm_point matrix_row(const holm_camera *camera, int row) {
+    const float *at = camera->view_projection + row;
+    return (holm_point){at[0], at[4], at[8]};
+}
+
+/* A camera may be orthographic, and may be mirrored, as for a reflection. */
+static void use_projection(GLuint program, const holm_camera *camera) {
+    bool is_parallel = point_length(matrix_row(camera, 3)) == 0;
+    holm_point ahead = point_unit(matrix_row(camera, is_parallel ? 2 : 3));
+    holm_point back = point_cross(matrix_row(camera, 0), matrix_row(camera, 1));
+    set_point(program, "u_parallel", is_parallel ? ahead : (holm_point){0});
+    glFrontFace(point_dot(ahead, back) > 0 ? GL_CW : GL_CCW);
 }
 
 static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_draw_list *list,
@@ -126,13 +133,9 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_dr
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     glEnable(GL_POLYGON_OFFSET_LINE);
     glPolygonOffset(-1, -1);
-    glEnable(GL_BLEND);
-    glBlendEquation(GL_FUNC_ADD);
-    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glDepthMask(GL_FALSE);
     bool ok = holm_gl_draw_patches(gl, program, camera, list, &(holm_gl_stats){0}, error);
     glDepthMask(GL_TRUE);
-    glDisable(GL_BLEND);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     return ok;
@@ -144,7 +147,7 @@ static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_fr
         holm_list_draws(gl->lod, camera, frame->full_detail ? 0 : frame->pixel_error);
     GLuint program = begin_pass(gl, TERRAIN_PROGRAM, camera, frame);
     set_int(program, "u_mode", (int)frame->mode);
-    set_point(program, "u_parallel", parallel_direction(camera));
+    use_projection(program, camera);
     set_int(program, "u_has_shadows", !frame->no_shadows);
     holm_gl_use_shadows(gl, program, camera->position);
     holm_gl_use_materials(gl, program, camera->position);
@@ -155,7 +158,7 @@ static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_fr
 
 /* After the ground, so that only what it leaves is shaded. The water has its colour by then, and
  * needs only its depth. */
-static void draw_sky_and_sea(const holm_gl *gl, const holm_camera *camera,
+static void draw_sky_and_sea(const holm_gl *gl, const host_state *host, const holm_camera *camera,
                              const holm_gl_frame *frame, holm_gl_stats *stats) {
     glBindVertexArray(gl->screen_array);
     if (!frame->no_sky || !frame->no_water) {
@@ -165,7 +168,7 @@ static void draw_sky_and_sea(const holm_gl *gl, const holm_camera *camera,
     }
     if (!frame->no_water) {
         set_int(begin_pass(gl, WATER_DEPTH_PROGRAM, camera, frame), "u_on_water", true);
-        glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+        holm_gl_write_colour(host, false);
         glDrawArrays(GL_TRIANGLES, 0, 3);
         stats->draw_calls++;
     }
@@ -201,7 +204,7 @@ bool holm_gl_draw(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *f
     bind_texture(GRAIN_UNIT, gl->grain);
     ok = ok && draw_ground(gl, camera, &settled, &counted, error);
     if (ok)
-        draw_sky_and_sea(gl, camera, &settled, &counted);
+        draw_sky_and_sea(gl, &host, camera, &settled, &counted);
     holm_gl_give_back(&host);
     if (ok && stats)
         *stats = counted;

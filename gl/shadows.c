@@ -9,10 +9,11 @@ static void allocate_map(shadow_map *map) {
     glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, map->size, map->size, 0,
                  GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
     glGenFramebuffers(1, &map->framebuffer);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, map->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, map->framebuffer);
     glFramebufferTexture2D(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, map->texture,
                            0);
     glDrawBuffers(1, &(GLenum){GL_NONE});
+    glReadBuffer(GL_NONE);
 }
 
 /* Looks along the sunlight, and is then stretched until the terrain's box just fits. */

@@ -33,9 +33,7 @@ static dds_header make_header(const holm_texture *layout, holm_texel_format form
 
 static bool write_map(holm_exporter *exporter, holm_texture_def def, FILE *file,
                       holm_error *error) {
-    def.cells = exporter->cells;
-    def.cells.columns = divide_up(def.cells.columns, 4) * 4;
-    def.cells.rows = divide_up(def.cells.rows, 4) * 4;
+    def.cells = exported_texels(exporter);
     holm_texture layout;
     if (!holm_make_texture(exporter->terrain, &def, &layout, NULL, error))
         return false;
@@ -50,16 +48,15 @@ static bool write_map(holm_exporter *exporter, holm_texture_def def, FILE *file,
 }
 
 /* Each holds its file back until those after it are written, so a failure leaves the old set. */
-static bool write_weights(holm_exporter *exporter, unsigned layers, int number, holm_error *error) {
-    int count = divide_up(count_bits(exporter->info.used_layers), 2);
+static bool write_weights(holm_exporter *exporter, int number, holm_error *error) {
+    int layers = exporter->info.settings.layer_count, count = divide_up(layers, 2);
     if (!holm_report_progress(&exporter->def.progress, (number + 1.0) / (count + 1), error))
         return false;
-    if (!layers)
+    if (number == count)
         return true;
-    unsigned rest = layers & (layers - 1);
     holm_texture_def def = {.map = HOLM_MAP_WEIGHTS,
-                            .format = rest ? HOLM_BC5 : HOLM_BC4,
-                            .layers = {lowest_bit(layers), rest ? lowest_bit(rest) : -1}};
+                            .format = 2 * number + 1 < layers ? HOLM_BC5 : HOLM_BC4,
+                            .layers = {2 * number, 2 * number + 1}};
     char path[PATH_CAPACITY + 32];
     int stem = (int)(strlen(exporter->path) - strlen(".dds"));
     snprintf(path, sizeof path, "%.*s_weights%d%s", stem, exporter->path, number,
@@ -69,13 +66,13 @@ static bool write_weights(holm_exporter *exporter, unsigned layers, int number, 
         holm_name_file(error, path);
         return false;
     }
-    bool ok = write_map(exporter, def, output.file, error) &&
-              write_weights(exporter, rest & (rest - 1), number + 1, error);
+    bool ok =
+        write_map(exporter, def, output.file, error) && write_weights(exporter, number + 1, error);
     return holm_end_replacement(&output, ok, error);
 }
 
 bool holm_write_dds(holm_exporter *exporter, holm_error *error) {
     return write_map(exporter, (holm_texture_def){.map = HOLM_MAP_NORMALS}, exporter->output.file,
                      error) &&
-           write_weights(exporter, exporter->info.used_layers, 0, error);
+           write_weights(exporter, 0, error);
 }

@@ -119,14 +119,15 @@ static bool open_remote(holm_remote_file *file, void *context, holm_error *error
     open->failure.code = HOLM_OK;
     if (!holm_read_remote(file, 0, NULL, &(size_t){0}, error))
         return false;
-    if (file->size == UNKNOWN_SIZE
-            ? open_through_copy(open, error)
-            : open_from(open, (holm_reader){read_from_web, open, file->size}, error))
+    bool has_size = file->size != UNKNOWN_SIZE;
+    if (has_size ? open_from(open, (holm_reader){read_from_web, open, file->size}, error)
+                 : open_through_copy(open, error))
         return true;
     if (open->failure.code != HOLM_OK)
         *error = open->failure;
-    /* Pieces of two versions fail their checksums, whatever the server said of them. */
-    file->must_restart |= error->code == HOLM_ERROR_FORMAT && file->responses > 1;
+    /* Pieces of two versions fail their checksums, whatever the server said of them. And with no
+     * size, a cut can look like the end. */
+    file->must_restart |= error->code == HOLM_ERROR_FORMAT && (file->responses > 1 || !has_size);
     return false;
 }
 

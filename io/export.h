@@ -23,6 +23,12 @@ typedef struct {
     float *unit_row;
 } holm_exporter;
 
+static inline holm_rect exported_texels(const holm_exporter *exporter) {
+    holm_rect cells = exporter->cells;
+    return (holm_rect){cells.column, cells.row, divide_up(cells.columns, 4) * 4,
+                       divide_up(cells.rows, 4) * 4};
+}
+
 typedef bool holm_format_writer(holm_exporter *exporter, holm_error *error);
 
 /* Calls a heightmap's writer, with room for the rows that it will ask for. */

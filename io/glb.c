@@ -56,8 +56,8 @@ static json_t *list_accessors(const holm_mesh_totals *totals, bool is_flat) {
 
 static json_t *describe(const holm_exporter *exporter, const holm_mesh_totals *totals,
                         size_t stride) {
-    json_int_t vertices_size = (json_int_t)(totals->vertices * stride);
-    json_int_t indices_size = (json_int_t)(totals->indices * sizeof(uint32_t));
+    json_int_t vertices_size = (json_int_t)totals->vertices * (json_int_t)stride;
+    json_int_t indices_size = (json_int_t)totals->indices * (json_int_t)sizeof(uint32_t);
     holm_point offset = exporter->report.mesh_offset;
     json_t *attributes = exporter->is_flat ? json_pack("{si}", "POSITION", 1)
                                            : json_pack("{si si si si}", "POSITION", 1, "NORMAL", 2,

@@ -9,7 +9,7 @@ enum {
     DEFAULT_ATTEMPTS = 4,
     TICK = 100,                 /* milliseconds between chances to cancel */
     SIGN_OF_LIFE = 1 << 10,     /* bytes that put the time-out off */
-    HEADWAY = 64 << 10,         /* bytes that forgive earlier failures */
+    HEADWAY = 8 << 10,          /* bytes that forgive earlier failures */
     FIRST_RANGE = 16 << 10,     /* the header and index of a 4097² terrain, and more */
     WORTH_A_REQUEST = 64 << 10, /* a gap that is quicker to ask past than to read through */
     OK = 200,

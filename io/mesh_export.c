@@ -75,6 +75,15 @@ static void widen_bounds(holm_mesh_totals *totals, const holm_mesh *mesh) {
     }
 }
 
+/* Across the textures that the same area exports, which are rounded up to whole blocks. */
+static void map_to_textures(holm_rect texels, holm_mesh *mesh, float *uvs) {
+    for (size_t i = 0; i < 2 * mesh->vertex_count; i += 2) {
+        uvs[i] = (float)(mesh->samples[i] - texels.column) / (float)texels.columns;
+        uvs[i + 1] = (float)(mesh->samples[i + 1] - texels.row) / (float)texels.rows;
+    }
+    mesh->uvs = uvs;
+}
+
 static bool choose_level(const mesher *work, holm_rect cells, uint8_t *level, holm_error *error) {
     holm_exporter *exporter = work->exporter;
     holm_chunk_level chosen = {exporter->flat_level, 0};
@@ -108,11 +117,12 @@ static bool visit_patch(mesher *work, int index, bool is_writing, holm_error *er
     if (is_writing && work->format->has_shading && !exporter->is_flat) {
         part.mesh.normals = space->normals;
         part.mesh.colours = space->colours;
-        part.mesh.uvs = space->uvs;
     }
     if (!holm_make_chunk(exporter->terrain, &def, &part.mesh, error))
         return false;
     number_vertices(work, cells, &part.mesh);
+    if (part.mesh.normals)
+        map_to_textures(exported_texels(exporter), &part.mesh, space->uvs);
     if (!is_writing)
         widen_bounds(&work->totals, &part.mesh);
     return !is_writing || work->format->write(exporter, &part, work->format->context) ||

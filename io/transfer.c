@@ -10,6 +10,8 @@ bool holm_open_transfer(holm_transfer *transfer, holm_error *error) {
     *transfer = (holm_transfer){0};
     if (!load_library(HOLM_CURL_LIBRARY, names, &transfer->curl))
         return FAIL(error, HOLM_ERROR_IO, "a URL needs libcurl, which did not load: %s", dlerror());
+    if (transfer->curl.curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK)
+        return FAIL(error, HOLM_ERROR_NETWORK, "libcurl did not start");
     /* Ranges count the bytes as they are sent, so those must be the file's own. */
     transfer->headers = transfer->curl.curl_slist_append(NULL, "Accept-Encoding: identity");
     transfer->multi = transfer->curl.curl_multi_init();
@@ -40,8 +42,12 @@ static void read_version(const holm_transfer *transfer, holm_response *response)
     time_t modified = transfer->curl.curl_getdate(header(transfer, "Last-Modified"), NULL);
     time_t now = transfer->curl.curl_getdate(header(transfer, "Date"), NULL);
     const char *tag = header(transfer, "ETag");
-    if (tag[0] == '"' && strlen(tag) < sizeof response->version && (modified < 0 || now > modified))
+    if (modified >= 0 && now <= modified)
+        return;
+    if (tag[0] == '"' && strlen(tag) < sizeof response->version)
         snprintf(response->version, sizeof response->version, "%s", tag);
+    else if (modified >= 0)
+        snprintf(response->version, sizeof response->version, "%lld", (long long)modified);
 }
 
 static void read_headers(holm_transfer *transfer) {

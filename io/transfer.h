@@ -17,7 +17,7 @@
     F(curl_easy_pause) F(curl_easy_setopt) F(curl_easy_strerror) F(curl_getdate)                   \
     F(curl_multi_add_handle) F(curl_multi_cleanup) F(curl_multi_info_read) F(curl_multi_init)      \
     F(curl_multi_perform) F(curl_multi_poll) F(curl_multi_remove_handle)                           \
-    F(curl_slist_append) F(curl_slist_free_all)
+    F(curl_global_init) F(curl_slist_append) F(curl_slist_free_all)
 /* clang-format on */
 
 typedef struct {

@@ -8,7 +8,9 @@ unset DISPLAY WAYLAND_DISPLAY
 pixel() { gdallocationinfo -valonly "$@" | jq -sc .; }
 
 holm generate island.holm --size 257 >/dev/null
-says "160x90 pixels" holm render island.holm view.png --size 160x90
+# A driver with only 3.3 is stricter.
+MESA_GL_VERSION_OVERRIDE=3.3 MESA_EXTENSION_OVERRIDE=-GL_ARB_ES2_compatibility \
+    says "160x90 pixels" holm render island.holm view.png --size 160x90
 { pixel view.png 80 2 && pixel view.png 2 88; } | holds '.[0][2] > 180 and .[1][2] > 2 * .[1][0]' # sky and sea
 
 # A map has row 0 at the top, and its corner is a hole.

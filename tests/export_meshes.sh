@@ -29,19 +29,20 @@ import part.tif --origin 250,300 >/dev/null
 info_is '.columns == 42 and .rows == 11'
 for file in island.holm out.holm; do holm query "$file" height <<<"271.3 305.1"; done | holds '.[0].y == .[1].y'
 
-says "maps_weights1.dds: stone in red, snow in green" holm export island.holm maps.dds
+says "maps_weights1.dds: water in red, stone in green" holm export island.holm maps.dds
 says "one_weights0.dds: grass in red" holm export tiny.holm one.dds
 python -c '
 from PIL import Image
-maps = [Image.open(f"maps{end}.dds") for end in ("", "_weights0", "_weights1")]
-assert [image.size for image in maps] == [(600, 600)] * 3
-assert Image.open("one_weights0.dds").getextrema() == (255, 255)
+maps = [Image.open(f"maps{end}.dds") for end in ("", "_weights0", "_weights1", "_weights2")]
+assert [image.size for image in maps] == [(600, 600)] * 4
+assert Image.open("one_weights0.dds").getextrema()[0] == (255, 255)
+assert Image.open("one_weights3.dds").getextrema() == (0, 0)
 for x in range(5, 599, 13):
     for z in range(5, 599, 13):
         print([x, z, *(value for image in maps for value in image.getpixel((x, z))[:2])])' >texels.json
 jq -r '"\(.[0] + 0.5) \(.[1] + 0.5)"' texels.json | holm query island.holm height | paste -d '\n' texels.json - |
     jq -s '[_nwise(2) | .[0] as $texel | .[1] | {
         x: (($texel[2] - 128) / 127 - .normal[0] | fabs), z: (($texel[3] - 128) / 127 - .normal[2] | fabs),
-        right: ($texel[4:][{grass: 0, sand: 1, stone: 2, snow: 3}[.material_name]] >= ($texel[4:] | max) - 40)}] |
+        right: ($texel[4:][{grass: 0, sand: 1, stone: 3, snow: 5}[.material_name]] >= ($texel[4:] | max) - 40)}] |
         {x: (map(.x) | add / length), z: (map(.z) | add / length), right: all(.right)}' |
     holds '.[0] | .x < 0.03 and .z < 0.03 and .right'

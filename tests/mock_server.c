@@ -41,7 +41,9 @@ static void answer(mock_server *server, int client, const reply *how, const char
         used += sprintf(text + used, "ETag: %s\r\n", how->tag);
     else if (!how->has_no_tag)
         used += sprintf(text + used, "ETag: \"%p\"\r\n", (const void *)file);
-    if (how->is_chunked)
+    if (how->has_no_length)
+        sprintf(text + used, "\r\n");
+    else if (how->is_chunked)
         sprintf(text + used, "Transfer-Encoding: chunked\r\n\r\n");
     else
         sprintf(text + used, "Content-Length: %zu\r\n\r\n%s", has_body ? end - first : 4,

@@ -10,13 +10,13 @@
 /* How to answer one request. Zeroed, it is a good server's answer. */
 typedef struct {
     const buffer *file; /* NULL is the server's own */
-    int status;         /* instead of the file */
     const char *header; /* one more line */
-    size_t cut_after;   /* bytes of the body, after which the connection closes */
-    bool stalls;        /* and not closes; with no cut_after, before it says anything */
-    bool ignores_ranges, is_chunked, has_no_tag;
-    size_t range_shift; /* it claims to start this much later */
     const char *tag;    /* instead of one made from the file */
+    size_t cut_after;   /* bytes of the body, after which the connection closes */
+    size_t range_shift; /* it claims to start this much later */
+    int status;         /* instead of the file */
+    bool stalls;        /* and does not close; with no cut_after, before it says anything */
+    bool ignores_ranges, is_chunked, has_no_length, has_no_tag;
 } reply;
 
 enum { MOST_REPLIES = 4 };

@@ -77,9 +77,13 @@ TEST(a_cut_or_a_stall_is_resumed_where_it_stopped) {
     assert_int_equal(download(&cutting, WHOLE), hashes[OLD]);
     assert_true(cutting.requests > HASTY.attempts);
     assert_int_equal(cutting.sent, files[OLD].size);
-    const reply troubles[] = {{.stalls = true}, {.stalls = true, .cut_after = 9000},
-                              {.cut_after = 1}, {.cut_after = 300000, .is_chunked = true},
-                              {.status = 503},  {.status = 302, .header = "Location: /there\r\n"}};
+    const reply troubles[] = {{.stalls = true},
+                              {.stalls = true, .cut_after = 9000},
+                              {.cut_after = 1},
+                              {.cut_after = 5000, .has_no_length = true},
+                              {.cut_after = 300000, .is_chunked = true},
+                              {.status = 503},
+                              {.status = 302, .header = "Location: /there\r\n"}};
     for (size_t i = 0; i < 2 * COUNT_OF(troubles); i++) {
         mock_server server = {.replies = {troubles[i / 2], {.ignores_ranges = i & 1}},
                               .reply_count = 2};
@@ -161,6 +165,11 @@ TEST(a_heightmap_is_resumed_only_if_the_server_vouches_for_it) {
     mock_server vouching = {.replies = {{.cut_after = 400000}}};
     assert_true(imports_as(&vouching, &raws[OLD], 0));
     assert_int_equal(vouching.sent, raws[OLD].size);
+    mock_server dating = {.replies = {{.header = "Date: Mon, 04 Jan 2027 10:00:00 GMT\r\n"
+                                                 "Last-Modified: Sun, 03 Jan 2027 10:00:00 GMT\r\n",
+                                       .cut_after = 400000,
+                                       .has_no_tag = true}}};
+    assert_true(imports_as(&dating, &raws[OLD], 0));
     const char *just_written = "Date: Mon, 04 Jan 2027 10:00:00 GMT\r\n"
                                "Last-Modified: Mon, 04 Jan 2027 10:00:00 GMT\r\n";
     const reply kinds[] = {

@@ -145,7 +145,7 @@ static triangles triangles_on(const scene *map) {
 }
 
 /* No two vertices stand on one sample, and the first has the shading that a chunk gives it. */
-static void check_vertices(const scene *map) {
+static void check_vertices(const scene *map, holm_rect cells) {
     bool *seen = calloc((size_t)map->settings.columns * (size_t)map->settings.rows, 1);
     for (size_t i = 0; i < mesh.vertex_count; i++) {
         corner at = sample_under(map, mesh.positions[i]);
@@ -154,16 +154,18 @@ static void check_vertices(const scene *map) {
     }
     free(seen);
     corner first = sample_under(map, mesh.positions[0]);
-    float normals[4][3], uvs[4][2];
+    float normals[4][3];
     uint8_t colours[4][4];
-    holm_mesh cell = {NULL, normals[0], colours[0], uvs[0], .vertex_capacity = 4};
+    holm_mesh cell = {NULL, normals[0], colours[0], .vertex_capacity = 4};
     assert_true(holm_make_chunk(
         map->terrain, &(holm_chunk_def){.cells = {first.column, first.row, 1, 1}}, &cell, NULL));
     for (int k = 0; k < 3; k++) {
         assert_near(mesh.first_colour[k], colours[0][k] / 255.0, 1e-3);
         assert_near(mesh.first_normal[k], normals[0][k], 1e-5);
-        assert_near(mesh.first_uv[k % 2], uvs[0][k % 2], 1e-6);
     }
+    assert_near(mesh.first_uv[0], (first.column - cells.column) / ceil(cells.columns / 4.0) / 4,
+                1e-6);
+    assert_near(mesh.first_uv[1], (first.row - cells.row) / ceil(cells.rows / 4.0) / 4, 1e-6);
 }
 
 TEST(a_mesh_covers_the_ground_without_cracks_and_within_its_error) {
@@ -186,7 +188,7 @@ TEST(a_mesh_covers_the_ground_without_cracks_and_within_its_error) {
             assert_near(true_error(&list, &map), report.mesh_error, 1e-8);
             assert_true(report.mesh_error <= (def.simplify ? def.max_error : 0));
             if (format != 2)
-                check_vertices(&map);
+                check_vertices(&map, cells);
             free(list.corners);
         } else {
             assert_error(error, HOLM_ERROR_FORMAT, "every cell is a hole");

@@ -34,7 +34,7 @@ static holm_rect random_cells(const scene *map, rng *random) {
 /* An exact cover has all the unit edges of the outline, so any two levels share their borders. */
 TEST(every_level_covers_its_patch_once_and_keeps_the_whole_border) {
     for (int size = 32; size <= 256; size *= 2) {
-        for (int diagonal = 0; diagonal < 3; diagonal++) {
+        for (holm_diagonal diagonal = 0; diagonal <= HOLM_DIAGONAL_ALTERNATING; diagonal++) {
             holm_settings settings = {.columns = 999, .rows = 999, .diagonal = diagonal};
             holm_patch_mesh mesh;
             assert_true(holm_make_patch_mesh(&(holm_patch_mesh_def){size, diagonal, false}, &mesh,

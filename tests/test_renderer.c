@@ -322,6 +322,23 @@ TEST(a_terrain_larger_than_a_texture_looks_the_same) {
     holm_destroy(terrain);
 }
 
+TEST(a_mirrored_camera_sees_the_mirror_image) {
+    static shot plain, mirrored, flipped;
+    holm_terrain *terrain = make_hills(420, 300, 0, HOLM_DIAGONAL_MAIN, false);
+    holm_gl *gl = make_renderer(terrain, (holm_gl_def){.patch_size = 0});
+    holm_camera camera = aim(terrain, (holm_point){400, 300, 500}, (holm_point){200, 80, 200});
+    take_shot(gl, &camera, (holm_gl_frame){.time = 0}, &plain);
+    for (int i = 1; i < 16; i += 4)
+        camera.view_projection[i] *= -1;
+    take_shot(gl, &camera, (holm_gl_frame){.time = 0}, &mirrored);
+    for (ptrdiff_t row = 0; row < HEIGHT; row++)
+        memcpy(flipped.colours[row * WIDTH], mirrored.colours[(HEIGHT - 1 - row) * WIDTH],
+               (size_t)4 * WIDTH);
+    assert_true(mean_difference(&plain, &flipped) < 1);
+    holm_gl_destroy(gl);
+    holm_destroy(terrain);
+}
+
 TEST(water_has_its_own_depth_and_the_hosts_state_is_kept) {
     static shot taken;
     ledger book = {0};
@@ -333,7 +350,7 @@ TEST(water_has_its_own_depth_and_the_hosts_state_is_kept) {
                             GL_DEPTH_TEST,
                             GL_DEPTH_FUNC,
                             GL_FRONT_FACE,
-                            GL_BLEND_SRC_RGB,
+                            GL_READ_FRAMEBUFFER_BINDING,
                             GL_CURRENT_PROGRAM,
                             GL_VERTEX_ARRAY_BINDING,
                             GL_DRAW_FRAMEBUFFER_BINDING,
@@ -349,6 +366,8 @@ TEST(water_has_its_own_depth_and_the_hosts_state_is_kept) {
     glEnable(GL_CULL_FACE);
     glFrontFace(GL_CW);
     glDepthFunc(GL_NEVER);
+    glPixelStorei(GL_UNPACK_SWAP_BYTES, GL_TRUE);
+    glEnablei(GL_BLEND, 1);
     for (size_t i = 0; i < COUNT_OF(names); i++)
         glGetIntegerv(names[i], before[i]);
     holm_gl *gl = make_renderer(terrain, (holm_gl_def){.host = ledger_host(&book)});
@@ -358,6 +377,7 @@ TEST(water_has_its_own_depth_and_the_hosts_state_is_kept) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         glGetIntegerv(names[i], after[i]);
     assert_same_bits(before, after);
+    assert_true(glIsEnabledi(GL_BLEND, 1));
     assert_int_equal(book.held, 0);
 
     int on_water = 0;
@@ -402,6 +422,7 @@ int main(void) {
         cmocka_unit_test(an_image_repeats_from_the_worlds_origin_however_far_that_is),
         cmocka_unit_test(edits_upload_what_they_touch_and_look_as_a_fresh_renderer_does),
         cmocka_unit_test(a_terrain_larger_than_a_texture_looks_the_same),
+        cmocka_unit_test(a_mirrored_camera_sees_the_mirror_image),
         cmocka_unit_test(water_has_its_own_depth_and_the_hosts_state_is_kept),
         cmocka_unit_test(opengl_es_draws_the_same_picture_with_the_same_shaders),
     };

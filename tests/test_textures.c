@@ -88,10 +88,11 @@ TEST(mips_are_means_down_to_one_texel_and_compress_as_they_would_alone) {
         for (int mip = 0; mip <= last; mip++) {
             int width = plain.layout.mips[mip].width, height = plain.layout.mips[mip].height;
             bool is_whole = height << mip <= plain.layout.mips[0].height || n == 1;
-            for (int i = 0;
-                 is_whole && width << mip <= plain.layout.mips[0].width && i < width * height; i++)
-                assert_near(pair_at(&plain, mip, i % width, i / width)[1],
-                            mean_of_square(&plain, mip, i % width, i / width), 1.5);
+            is_whole &= width << mip <= plain.layout.mips[0].width;
+            for (int i = 0; is_whole && i < width * height; i++) {
+                int x = i % width, y = i / width;
+                assert_near(pair_at(&plain, mip, x, y)[1], mean_of_square(&plain, mip, x, y), 1.5);
+            }
             uint8_t *alone = malloc(packed.layout.mips[mip].size);
             assert_true(holm_compress_texels(pair_at(&plain, mip, 0, 0), width, height, HOLM_BC5,
                                              alone, NULL, NULL));

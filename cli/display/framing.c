@@ -75,8 +75,9 @@ void place_camera(const call *given, const holm_terrain *terrain, holm_camera_de
     if (find_option(given, "camera"))
         return;
 
-    /* Over a sea, low enough to have the horizon in the picture. */
-    double pitch = (has_sea ? 15 : 32) * DEGREE, yaw = 20 * DEGREE;
+    /* Peaks in a sea look best from low enough to have the horizon behind them. */
+    bool is_low = has_sea && info.height_max - shore > (area.max_x - area.min_x) / 20;
+    double pitch = (is_low ? 15 : 35) * DEGREE, yaw = 20 * DEGREE;
     holm_point right = {cos(yaw), 0, -sin(yaw)};
     holm_point ahead = {-sin(yaw) * cos(pitch), -sin(pitch), -cos(yaw) * cos(pitch)};
     holm_point up = point_cross(right, ahead);

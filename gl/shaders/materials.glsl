@@ -88,7 +88,8 @@ Ground ground_at(Spot spot) {
     vec3 at = spot.position;
     float size = footprint_of(spot.dx, spot.dy);
     // Each scale shifts the next, which hides its repeats.
-    vec4 land = grain(at, 1, size), field = grain(at + 70.0 * land.w, 7, size);
+    vec4 land = grain(at, 1, size) * (1.0 - smoothstep(3.0, 5.0, size));
+    vec4 field = grain(at + 70.0 * land.w, 7, size);
     vec4 crag = grain(at + 10.0 * field.w, 47, size), stone = grain(at + 1.5 * crag.w, 331, size);
     vec4 grit = grain(at + 0.2 * stone.w, 2711, size);
     vec2 fray = 3.0 * vec2(field.w + crag.w + stone.w + 0.7 * grit.w, crag.x + stone.y) + 1e-6;

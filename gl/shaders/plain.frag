@@ -4,5 +4,5 @@ out vec4 o_colour;
 void main() {
     if (is_cut())
         discard;
-    o_colour = vec4(0.05, 0.06, 0.08, 0.45);
+    o_colour = vec4(0.12, 0.13, 0.16, 1.0);
 }

@@ -1,6 +1,7 @@
 /* A renderer for OpenGL 3.3 and OpenGL ES 3.0. This is the library holm_gl.
  *
- * Every call needs the host's context to be current, and leaves its state as it found it. */
+ * Every call needs the host's context to be current, and leaves its state as it found it,
+ * but for glGetError, which is read whenever textures are allocated. */
 #ifndef HOLM_GL_H
 #define HOLM_GL_H
 

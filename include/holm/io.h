@@ -90,7 +90,7 @@ typedef struct {
  *
  *     .png .r16 .raw .r32 .exr .tif   the heights
  *     .glb .obj .stl                  a mesh
- *     .dds                            the normal map; the layers in use go, two to a file, into
+ *     .dds                            the normal map; the layers go, two to a file, into
  *                                     NAME_weights0.dds and so on
  *
  * `report` may be NULL. */

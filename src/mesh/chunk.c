@@ -30,7 +30,9 @@ static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cell
                        holm_error *error) {
     const size_t most_cells = (size_t)1 << 28; /* so that counts of indices fit 32 bits */
     *piece = (chunk){.terrain = terrain};
-    cells = terrain && is_unset(cells) ? all_cells(terrain) : cells;
+    if (!terrain)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
+    cells = is_unset(cells) ? all_cells(terrain) : cells;
     holm_rect patches;
     if (!holm_find_region(terrain, cells, CELLS, piece, &patches, error))
         return false;
