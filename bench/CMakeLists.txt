@@ -13,7 +13,7 @@ find_path(JXL_INCLUDE_DIR jxl/encode.h HINTS ${HOLM_PEERS}/include REQUIRED)
 find_library(JXL_LIBRARY jxl HINTS ${HOLM_PEERS}/lib REQUIRED)
 
 add_executable(holm_bench
-    bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
+    bodies.cpp bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
     stb_dxt.cpp textures.cpp)
 holm_set_options(holm_bench)
 target_compile_features(holm_bench PRIVATE cxx_std_17)
@@ -26,7 +26,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 
 if(JOLT_INCLUDE_DIR AND JOLT_LIBRARY)
-    target_sources(holm_bench PRIVATE jolt.cpp)
+    target_sources(holm_bench PRIVATE hand_off.cpp jolt.cpp)
     target_compile_definitions(holm_bench PRIVATE HOLM_BENCH_JOLT)
     target_include_directories(holm_bench SYSTEM PRIVATE ${JOLT_INCLUDE_DIR})
     target_link_libraries(holm_bench PRIVATE ${JOLT_LIBRARY})

@@ -42,6 +42,30 @@ public:
     virtual size_t memory() const = 0;
 };
 
+// A capsule of the race's radius and length, and how it moves.
+struct Pose {
+    holm_point centre, axis, move; // the axis is of unit length
+};
+
+inline holm_capsule capsule_at(const Pose &pose, double radius, double half_length) {
+    holm_point at = pose.centre;
+    holm_point half = {pose.axis.x * half_length, pose.axis.y * half_length,
+                       pose.axis.z * half_length};
+    return {{at.x - half.x, at.y - half.y, at.z - half.z},
+            {at.x + half.x, at.y + half.y, at.z + half.z},
+            radius};
+}
+
+// A library that collides shapes too. A miss is NaN, and a sphere has no half-length.
+class Collider : public Contender {
+public:
+    virtual void sweep(double radius, double half_length, const std::vector<Pose> &poses,
+                       std::vector<double> &fractions) = 0;
+    // Finds all the contacts, and gives the deepest one's depth.
+    virtual void touch(double radius, double half_length, const std::vector<Pose> &poses,
+                       std::vector<double> &depths) = 0;
+};
+
 // For a library with no height query: a ray straight down, from just above the highest ground.
 template <typename FractionOf>
 void drop_points(const holm_info &info, std::vector<holm_point> &points, FractionOf fraction_of) {
@@ -52,9 +76,10 @@ void drop_points(const holm_info &info, std::vector<holm_point> &points, Fractio
 }
 
 using ContenderPtr = std::unique_ptr<Contender>;
-ContenderPtr make_holm(const Scene &scene, const holm_host &host, bool batched);
-ContenderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples);
-ContenderPtr make_jolt(const Scene &scene, unsigned block_size);
+using ColliderPtr = std::unique_ptr<Collider>;
+ColliderPtr make_holm(const Scene &scene, const holm_host &host, bool batched);
+ColliderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples);
+ColliderPtr make_jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size);
 ContenderPtr make_embree(const Scene &scene, bool as_grid);
 
 // A lossless image codec, on one thread. Values are below 2^bits.
@@ -76,6 +101,8 @@ void compress_with_stb(const Bytes &texels, size_t width, size_t height, uint8_t
 
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
+void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);
 void bench_drawing(const Scene &scene, const holm_host &host);
 void bench_sizes(const std::vector<std::string> &paths);

@@ -3,6 +3,7 @@
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
+#include <btBulletCollisionCommon.h>
 
 #include <cmath>
 
@@ -18,7 +19,26 @@ struct NearestHit : btTriangleRaycastCallback {
     bool hit = false;
 };
 
-class Bullet : public Contender {
+struct DeepestContact : btManifoldResult {
+    using btManifoldResult::btManifoldResult;
+
+    void addContactPoint(const btVector3 &, const btVector3 &, btScalar distance) override {
+        depth = distance < 0 ? std::fmax(depth, -distance) : depth;
+    }
+    double depth = NAN;
+};
+
+std::unique_ptr<btConvexShape> make_shape(double radius, double half_length) {
+    if (half_length == 0)
+        return std::make_unique<btSphereShape>(btScalar(radius));
+    return std::make_unique<btCapsuleShape>(btScalar(radius), btScalar(2 * half_length));
+}
+
+btVector3 to_bullet(holm_point point) {
+    return {btScalar(point.x), btScalar(point.y), btScalar(point.z)};
+}
+
+class Bullet : public Collider {
 public:
     Bullet(const Scene &scene, const std::vector<uint16_t> &samples)
         : info(scene.info), data(samples.size()) {
@@ -52,6 +72,46 @@ public:
             answers[i] = std::isnan(fraction_of(rays[i])) ? HOLM_MISS : HOLM_HIT;
     }
 
+    void sweep(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &fractions) override {
+        std::unique_ptr<btConvexShape> body = make_shape(radius, half_length);
+        btCollisionObject ground;
+        ground.setCollisionShape(shape.get());
+        for (size_t i = 0; i < poses.size(); i++) {
+            btTransform from = place(poses[i]), to = from;
+            to.getOrigin() += to_bullet(poses[i].move);
+            btCollisionWorld::ClosestConvexResultCallback nearest(from.getOrigin(), to.getOrigin());
+            btCollisionWorld::objectQuerySingle(body.get(), from, to, &ground, shape.get(),
+                                                btTransform::getIdentity(), nearest, 0);
+            fractions[i] = nearest.hasHit() ? nearest.m_closestHitFraction : NAN;
+        }
+    }
+
+    // One algorithm serves every pose, as it would one body from frame to frame.
+    void touch(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &depths) override {
+        btDefaultCollisionConfiguration configuration;
+        btCollisionDispatcher dispatcher(&configuration);
+        std::unique_ptr<btConvexShape> capsule = make_shape(radius, half_length);
+        btCollisionObject ground, body;
+        ground.setCollisionShape(shape.get());
+        body.setCollisionShape(capsule.get());
+        btCollisionObjectWrapper ours(nullptr, capsule.get(), &body, body.getWorldTransform(), -1,
+                                      -1);
+        btCollisionObjectWrapper theirs(nullptr, shape.get(), &ground, ground.getWorldTransform(),
+                                        -1, -1);
+        btCollisionAlgorithm *algorithm =
+            dispatcher.findAlgorithm(&ours, &theirs, nullptr, BT_CONTACT_POINT_ALGORITHMS);
+        for (size_t i = 0; i < poses.size(); i++) {
+            body.setWorldTransform(place(poses[i]));
+            DeepestContact deepest(&ours, &theirs);
+            algorithm->processCollision(&ours, &theirs, btDispatcherInfo(), &deepest);
+            depths[i] = deepest.depth;
+        }
+        algorithm->~btCollisionAlgorithm();
+        dispatcher.freeCollisionAlgorithm(algorithm);
+    }
+
     size_t memory() const override {
         return data.size() * sizeof(short) +
                data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
@@ -63,6 +123,10 @@ private:
     btVector3 local(holm_point point) const {
         return {btScalar(point.x - centre.x), btScalar(point.y - centre.y),
                 btScalar(point.z - centre.z)};
+    }
+
+    btTransform place(const Pose &pose) const {
+        return btTransform(shortestArcQuat({0, 1, 0}, to_bullet(pose.axis)), local(pose.centre));
     }
 
     double fraction_of(const holm_ray &ray) const {
@@ -79,6 +143,6 @@ private:
 
 } // namespace
 
-ContenderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples) {
+ColliderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples) {
     return std::make_unique<Bullet>(scene, samples);
 }

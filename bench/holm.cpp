@@ -4,7 +4,7 @@
 
 namespace {
 
-class Holm : public Contender {
+class Holm : public Collider {
 public:
     Holm(const Scene &scene, const holm_host &host, bool in_batches) : batched(in_batches) {
         holm_terrain_def def{};
@@ -46,6 +46,28 @@ public:
             answers[i] = holm_ray_blocked(terrain.get(), &rays[i]);
     }
 
+    void sweep(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &fractions) override {
+        for (size_t i = 0; i < poses.size(); i++) {
+            holm_capsule shape = capsule_at(poses[i], radius, half_length);
+            holm_hit hit;
+            fractions[i] = holm_sweep(terrain.get(), &shape, poses[i].move, &hit) == HOLM_HIT
+                               ? hit.fraction
+                               : NAN;
+        }
+    }
+
+    void touch(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &depths) override {
+        for (size_t i = 0; i < poses.size(); i++) {
+            holm_capsule shape = capsule_at(poses[i], radius, half_length);
+            holm_contact contacts[16];
+            size_t count;
+            holm_contacts(terrain.get(), &shape, contacts, 16, &count);
+            depths[i] = count ? contacts[0].depth : NAN;
+        }
+    }
+
     size_t memory() const override {
         return holm_describe(terrain.get()).memory;
     }
@@ -58,6 +80,6 @@ private:
 
 } // namespace
 
-ContenderPtr make_holm(const Scene &scene, const holm_host &host, bool batched) {
+ColliderPtr make_holm(const Scene &scene, const holm_host &host, bool batched) {
     return std::make_unique<Holm>(scene, host, batched);
 }

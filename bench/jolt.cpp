@@ -5,41 +5,72 @@
 
 #include <Jolt/Core/Factory.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollideShape.h>
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
+#include <Jolt/Physics/Collision/CollisionDispatch.h>
 #include <Jolt/Physics/Collision/RayCast.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <cmath>
+#include <optional>
 
 namespace {
 
-JPH::RayCast to_jolt(const holm_ray &ray) {
-    return {JPH::Vec3(float(ray.from.x), float(ray.from.y), float(ray.from.z)),
-            JPH::Vec3(float(ray.to.x - ray.from.x), float(ray.to.y - ray.from.y),
-                      float(ray.to.z - ray.from.z))};
+JPH::Vec3 to_jolt(holm_point point) {
+    return {float(point.x), float(point.y), float(point.z)};
 }
 
-class Jolt : public Contender {
+JPH::RayCast to_jolt(const holm_ray &ray) {
+    return {to_jolt(ray.from), to_jolt(holm_point{ray.to.x - ray.from.x, ray.to.y - ray.from.y,
+                                                  ray.to.z - ray.from.z})};
+}
+
+JPH::Mat44 place(const Pose &pose) {
+    JPH::Quat turn = pose.axis.y == 1 ? JPH::Quat::sIdentity()
+                                      : JPH::Quat::sFromTo(JPH::Vec3::sAxisY(), to_jolt(pose.axis));
+    return JPH::Mat44::sRotationTranslation(turn, to_jolt(pose.centre));
+}
+
+JPH::RefConst<JPH::Shape> make_shape(double radius, double half_length) {
+    if (half_length == 0)
+        return new JPH::SphereShape(float(radius));
+    return new JPH::CapsuleShape(float(half_length), float(radius));
+}
+
+struct DeepestContact : JPH::CollideShapeCollector {
+    void AddHit(const JPH::CollideShapeResult &contact) override {
+        depth = std::fmax(depth, contact.mPenetrationDepth);
+    }
+    double depth = NAN;
+};
+
+class Jolt : public Collider {
 public:
-    Jolt(const Scene &scene, unsigned block_size) {
-        int side = std::max(scene.columns, scene.rows);
-        std::vector<float> heights(size_t(side) * size_t(side),
-                                   JPH::HeightFieldShapeConstants::cNoCollisionValue);
-        for (int row = 0; row < scene.rows; row++) {
-            for (int column = 0; column < scene.columns; column++)
-                heights[size_t(row) * size_t(side) + size_t(column)] =
-                    float(scene.vertex(column, row).y);
-        }
-        JPH::Vec3 scale(float(scene.info.settings.spacing_x), 1,
-                        float(scene.info.settings.spacing_z));
-        JPH::HeightFieldShapeSettings settings(heights.data(), JPH::Vec3::sZero(), scale,
-                                               JPH::uint32(side));
+    // The shape takes the position itself unless it is turned, which saves Jolt a transform.
+    Jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size) {
+        holm_height_field_def def{HOLM_JOLT, cells, {}, true};
+        holm_height_field field;
+        holm_error error;
+        if (!holm_make_height_field(terrain, &def, &field, nullptr, &error))
+            give_up(error.message);
+        std::vector<float> heights(size_t(field.samples_x) * size_t(field.samples_z));
+        holm_make_height_field(terrain, &def, &field, heights.data(), nullptr);
+        bool is_turned = field.rotation[1] != 0;
+        JPH::HeightFieldShapeSettings settings(
+            heights.data(), is_turned ? JPH::Vec3::sZero() : to_jolt(field.position),
+            to_jolt(field.scale), JPH::uint32(field.samples_x));
         settings.mBlockSize = block_size;
         JPH::Shape::ShapeResult result = settings.Create();
         if (result.HasError())
             give_up(std::string(result.GetError()));
         shape = static_cast<const JPH::HeightFieldShape *>(result.Get().GetPtr());
+        JPH::Quat turn(0, float(field.rotation[1]), 0, float(field.rotation[3]));
+        if (is_turned)
+            to_shape = JPH::Mat44::sInverseRotationTranslation(turn, to_jolt(field.position));
     }
 
     void heights(std::vector<holm_point> &points) override {
@@ -55,7 +86,10 @@ public:
     void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {
         for (size_t i = 0; i < rays.size(); i++) {
             JPH::RayCastResult hit;
-            fractions[i] = shape->CastRay(to_jolt(rays[i]), {}, hit) ? hit.mFraction : NAN;
+            JPH::RayCast ray = to_jolt(rays[i]);
+            fractions[i] = shape->CastRay(to_shape ? ray.Transformed(*to_shape) : ray, {}, hit)
+                               ? hit.mFraction
+                               : NAN;
         }
     }
 
@@ -69,21 +103,49 @@ public:
         }
     }
 
+    void sweep(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &fractions) override {
+        JPH::RefConst<JPH::Shape> body = make_shape(radius, half_length);
+        JPH::ShapeCastSettings settings;
+        for (size_t i = 0; i < poses.size(); i++) {
+            JPH::ShapeCast cast(body, JPH::Vec3::sOne(), place(poses[i]), to_jolt(poses[i].move));
+            JPH::ClosestHitCollisionCollector<JPH::CastShapeCollector> nearest;
+            JPH::CollisionDispatch::sCastShapeVsShapeLocalSpace(
+                cast, settings, shape, JPH::Vec3::sOne(), {}, JPH::Mat44::sIdentity(), {}, {},
+                nearest);
+            fractions[i] = nearest.HadHit() ? nearest.mHit.mFraction : NAN;
+        }
+    }
+
+    void touch(double radius, double half_length, const std::vector<Pose> &poses,
+               std::vector<double> &depths) override {
+        JPH::RefConst<JPH::Shape> body = make_shape(radius, half_length);
+        JPH::CollideShapeSettings settings;
+        for (size_t i = 0; i < poses.size(); i++) {
+            DeepestContact deepest;
+            JPH::CollisionDispatch::sCollideShapeVsShape(
+                body, shape, JPH::Vec3::sOne(), JPH::Vec3::sOne(), place(poses[i]),
+                JPH::Mat44::sIdentity(), {}, {}, settings, deepest);
+            depths[i] = deepest.depth;
+        }
+    }
+
     size_t memory() const override {
         return shape->GetStats().mSizeBytes;
     }
 
 private:
     JPH::RefConst<JPH::HeightFieldShape> shape;
+    std::optional<JPH::Mat44> to_shape; // only rays are asked of a turned one
 };
 
 } // namespace
 
-ContenderPtr make_jolt(const Scene &scene, unsigned block_size) {
+ColliderPtr make_jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size) {
     if (!JPH::Factory::sInstance) {
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory;
         JPH::RegisterTypes();
     }
-    return std::make_unique<Jolt>(scene, block_size);
+    return std::make_unique<Jolt>(terrain, cells, block_size);
 }

@@ -7,7 +7,8 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "files", "sizes", "textures", "drawing"},
+    const std::set<std::string> parts = {"queries", "bodies",   "files",
+                                         "sizes",   "textures", "drawing"},
                                 maps = {"island", "tile", "small"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -16,7 +17,7 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|files|sizes|textures|drawing]... "
+            give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing]... "
                     "[island|tile|small]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
@@ -39,6 +40,12 @@ int main(int argc, char **argv) {
     auto run = [&](const Scene &scene) {
         if (wanted("queries", parts))
             bench_queries(scene, host, with_peers);
+        if (wanted("bodies", parts))
+            bench_bodies(scene, host, with_peers);
+#ifdef HOLM_BENCH_JOLT
+        if (wanted("bodies", parts) && with_peers)
+            check_hand_off(scene);
+#endif
         if (wanted("files", parts))
             bench_files(scene, host, with_peers);
         if (wanted("textures", parts))

@@ -111,8 +111,8 @@ std::vector<Entry> build_entries(const Scene &scene, const holm_host &host, bool
     if (!with_peers)
         return entries;
 #ifdef HOLM_BENCH_JOLT
-    add("Jolt 2x2", [&] { return make_jolt(scene, 2); });
-    add("Jolt 4x4", [&] { return make_jolt(scene, 4); });
+    add("Jolt 2x2", [&] { return make_jolt(scene.terrain.get(), {}, 2); });
+    add("Jolt 4x4", [&] { return make_jolt(scene.terrain.get(), {}, 4); });
 #endif
     add("Bullet", [&] { return make_bullet(scene, scene.samples); });
     add("Embree grid", [&] { return make_embree(scene, true); });

@@ -3,6 +3,7 @@ set(kernels
     base/hash.c
     terrain/pyramid_build.c
     query/height.c query/surface.c query/ray.c query/ray_batch.c
+    body/contacts.c body/gather.c body/nearest.c body/sweep.c
     pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c pack/rans_encode.c
     mesh/block_compress.c mesh/level_error.c mesh/texels.c
     edit/paint_cells.c
@@ -14,6 +15,8 @@ holm_add_objects(holm_objects ${kernels}
     terrain/pyramid.c terrain/rect.c terrain/region.c terrain/samples.c terrain/sections.c terrain/settings.c
     terrain/terrain.c terrain/weights.c
     query/child_order.c query/dispatch.c query/segment.c
+    body/box.c body/closest.c body/height_field.c body/mover.c body/shapes.c body/support.c
+    body/triangles.c
     pack/header.c pack/histogram.c pack/patch_codec.c
     mesh/camera.c mesh/chunk.c mesh/draw_list.c mesh/lod.c mesh/patch_mesh.c mesh/tessellate.c
     mesh/texture.c

@@ -10,7 +10,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_library(test_support STATIC brute_force.c scenes.c support.c triangles.c)
+add_library(test_support STATIC brute_force.c distances.c scenes.c support.c triangles.c wander.c)
 holm_set_options(test_support)
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700)
 target_include_directories(test_support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/xxhash)
@@ -26,7 +26,8 @@ function(holm_add_test name)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE ${skipped})
 endfunction()
 
-foreach(name coordinates terrain heights rays files damage meshes draw_lists textures)
+foreach(name coordinates terrain heights rays files damage meshes draw_lists textures
+        shapes supports mover)
     holm_add_test(${name})
 endforeach()
 holm_add_test(format reference_plane.c reference_reader.c)

@@ -11,8 +11,11 @@
 #include "holm/file.h"
 #include "holm/generate.h"
 #include "holm/mesh.h"
+#include "holm/mover.h"
 #include "holm/paint.h"
+#include "holm/physics.h"
 #include "holm/query.h"
+#include "holm/shapes.h"
 #include "holm/terrain.h"
 #include "holm/texture.h"
 

@@ -20,7 +20,8 @@ typedef struct {
     bool underside;  /* the ray came from below */
     double fraction; /* 0 at `from`, 1 at `to` */
     holm_point point;
-    holm_point normal; /* the triangle's: of unit length and upward, from below too */
+    holm_point normal; /* of unit length. A ray's is the triangle's: upward, from below too */
+    double depth;      /* metres, for a shape that starts inside the ground; see holm_sweep */
 } holm_hit;
 
 /* Unless the answer is HOLM_HIT, the rest is zero. */

@@ -23,6 +23,20 @@ typedef struct {
     int level, column, row;
 } node;
 
+/* The smallest node that holds some cells. */
+HOT_INLINE node node_around(holm_rect cells, int least_level) {
+    int last_column = cells.column + cells.columns - 1, last_row = cells.row + cells.rows - 1;
+    uint32_t differing = (uint32_t)((cells.column ^ last_column) | (cells.row ^ last_row));
+    int level = max_int(highest_bit(differing << BLOCK_SHIFT | 1) / BLOCK_SHIFT - 1, least_level);
+    int corner = -(1 << child_shift(level + 1));
+    return (node){level, cells.column & corner, cells.row & corner};
+}
+
+/* From there, a patch that is not loaded is reached only if a query touches its box. */
+HOT_INLINE int least_start_level(const holm_terrain *terrain) {
+    return terrain->totals.not_loaded ? REGION_LEVEL : CELL_LEVEL - 1;
+}
+
 HOT_INLINE void make_box_ray(const holm_grid *grid, const segment *ray, box_ray *box) {
     const double rounding = 0x1p-20; /* of a float, with room to spare */
     double length = fabs(ray->move.x) + fabs(ray->move.z);

@@ -28,13 +28,8 @@ HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
     int row = clamp_int((int)(min_double(first.z, last.z) - margin), 0, grid->z.cells - 1);
     int last_column = clamp_int((int)(max_double(first.x, last.x) + margin), 0, grid->x.cells - 1);
     int last_row = clamp_int((int)(max_double(first.z, last.z) + margin), 0, grid->z.cells - 1);
-    uint32_t differing = (uint32_t)((column ^ last_column) | (row ^ last_row));
-    int level = highest_bit(differing << BLOCK_SHIFT | 1) / BLOCK_SHIFT - 1;
-    /* From there, a patch that is not loaded is reached only if the ray touches its box. */
-    if (terrain->totals.not_loaded)
-        level = max_int(level, REGION_LEVEL);
-    int corner = -(1 << child_shift(level + 1));
-    return (node){level, column & corner, row & corner};
+    return node_around((holm_rect){column, row, last_column - column + 1, last_row - row + 1},
+                       least_start_level(terrain));
 }
 
 HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, ray_search *search) {

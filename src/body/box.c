@@ -1,0 +1,98 @@
+/* Boxes: when two meet, and the triangles that touch one. */
+#include "body/gather.h"
+
+static time_span cross_axis(time_span during, double gap_ahead, double gap_behind, double move) {
+    if (move == 0)
+        return gap_ahead <= 0 && gap_behind >= 0 ? during : (time_span){1, 0};
+    double a = gap_ahead / move, b = gap_behind / move;
+    return (time_span){max_double(min_double(a, b), during.enter),
+                       min_double(max_double(a, b), during.leave)};
+}
+
+time_span holm_cross_box(holm_box box, holm_point move, holm_box other) {
+    holm_point ahead = point_sub(other.min, box.max), behind = point_sub(other.max, box.min);
+    time_span during = cross_axis((time_span){0, 1}, ahead.x, behind.x, move.x);
+    return cross_axis(cross_axis(during, ahead.y, behind.y, move.y), ahead.z, behind.z, move.z);
+}
+
+/* The triangle is relative to the box's centre. */
+static bool parts_them(holm_point direction, const triangle *face, holm_point half) {
+    double a = point_dot(direction, face->a), b = point_dot(direction, face->b),
+           c = point_dot(direction, face->c);
+    double reach =
+        fabs(direction.x) * half.x + fabs(direction.y) * half.y + fabs(direction.z) * half.z;
+    return min_double(a, min_double(b, c)) > reach || max_double(a, max_double(b, c)) < -reach;
+}
+
+/* Two convex things are apart only if one of these directions parts them. */
+static bool touches_box(const triangle *face, holm_point half) {
+    static const holm_point sides[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const holm_point edges[] = {point_sub(face->b, face->a), point_sub(face->c, face->b),
+                                point_sub(face->a, face->c)};
+    bool is_apart = parts_them(face->up, face, half);
+    UNROLL
+    for (int i = 0; i < 3; i++) {
+        is_apart |= parts_them(sides[i], face, half);
+        UNROLL
+        for (int k = 0; k < 3; k++)
+            is_apart |= parts_them(point_cross(sides[i], edges[k]), face, half);
+    }
+    return !is_apart;
+}
+
+typedef struct {
+    gatherer cells; /* first, so that `take` can find the rest */
+    holm_point centre, half;
+    holm_triangle *triangles;
+    size_t capacity, count;
+} box_search;
+
+static holm_triangle describe_triangle(const holm_terrain *terrain, solid_cell cell, int part) {
+    triangle halves[CELL_TRIANGLES];
+    cell_triangles(terrain, cell, (holm_point){0, 0, 0}, halves);
+    const triangle *face = &halves[part];
+    holm_triangle found = {{face->a, face->b, face->c}, cell.column, cell.row, part, 0};
+    for (int i = 0; i < 3; i++) {
+        holm_point to_middle =
+            point_scale(point_sub(found.corners[(i + 1) % 3], found.corners[i]), 0.5);
+        surroundings edge =
+            holm_survey_point(terrain, found.corners[i], to_middle, point_unit(face->up));
+        found.sharp_edges |= (uint32_t)(edge.count < 2 || edge.lowest < 0) << i;
+    }
+    return found;
+}
+
+static void take_cells(gatherer *self, const solid_cell *cells, int count) {
+    box_search *search = (box_search *)self;
+    for (const solid_cell *cell = cells; cell < cells + count; cell++) {
+        triangle halves[CELL_TRIANGLES];
+        cell_triangles(self->terrain, *cell, search->centre, halves);
+        for (int part = 0; part < CELL_TRIANGLES; part++) {
+            if (touches_box(&halves[part], search->half) && search->count++ < search->capacity)
+                search->triangles[search->count - 1] =
+                    describe_triangle(self->terrain, *cell, part);
+        }
+    }
+}
+
+holm_answer holm_triangles_in(const holm_terrain *terrain, holm_box box, holm_triangle *triangles,
+                              size_t capacity, size_t *count) {
+    holm_box all = box_of_cells(&terrain->grid, all_cells(terrain), terrain->span);
+    holm_point low = {max_double(all.min.x, box.min.x), max_double(all.min.y, box.min.y),
+                      max_double(all.min.z, box.min.z)};
+    holm_point high = {min_double(all.max.x, box.max.x), min_double(all.max.y, box.max.y),
+                       min_double(all.max.z, box.max.z)};
+    holm_point half = point_scale(point_sub(high, low), 0.5);
+    double slack = body_slack(&terrain->grid) / 8;
+    box_search search = {
+        make_gatherer(terrain, (holm_box){low, high}, (holm_point){0, 0, 0}, take_cells),
+        point_add(low, half),
+        point_add(half, (holm_point){slack, slack, slack}),
+        triangles,
+        capacity,
+        0};
+    if (half.x >= 0 && half.y >= 0 && half.z >= 0)
+        DISPATCH(terrain->cpu, holm_gather)(&search.cells);
+    *count = search.count;
+    return search.cells.unloaded_time <= 1 ? HOLM_NOT_LOADED : search.count ? HOLM_HIT : HOLM_MISS;
+}

@@ -1,0 +1,154 @@
+/* Kernel: the box is taken as a ray from its centre, against cells and blocks that are padded by
+ * half its size. A small box looks at the cells under it at once, and a large one walks the
+ * pyramid. */
+#include "body/gather.h"
+
+#include "query/boxes.h"
+
+enum { LARGEST_DIRECT = 12 }; /* cells a side */
+
+typedef struct {
+    gatherer *self;
+    box_ray ray;
+    holm_rect range; /* the cells under the whole of the move */
+    int count;
+    solid_cell cells[MOST_GATHERED];
+} gathering;
+
+static void hand_over(gathering *work) {
+    if (work->count && work->self->last_time >= 0)
+        work->self->take(work->self, work->cells, work->count);
+    work->count = 0;
+    work->ray.last_t = (float)(work->self->last_time + 0x1p-20);
+}
+
+static void note_unloaded(gatherer *self, const holm_patch *patch) {
+    time_span during =
+        holm_cross_box(self->box, self->move,
+                       box_of_cells(&self->terrain->grid, patch->cells, patch->summary.span));
+    if (during.enter <= during.leave)
+        self->unloaded_time = min_double(during.enter, self->unloaded_time);
+}
+
+/* Up to 4×4 cells of one strip. */
+HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rect window) {
+    node at = {CELL_LEVEL, window.column, window.row};
+    const uint16_t *corners = node_samples(patch, at);
+    box_ray ray = work->ray;
+    ray.order = &holm_child_orders[0][0];
+    unsigned inside =
+        (0x1111u * ((1u << window.columns) - 1)) & ((1u << BLOCK_SIDE * window.rows) - 1);
+    if (work->count > MOST_GATHERED - BLOCK_CHILDREN)
+        hand_over(work);
+    for (unsigned left = touch_leaf(&ray, at, corners) & inside; left; left &= left - 1) {
+        int x = lowest_bit(left) % BLOCK_SIDE, z = lowest_bit(left) / BLOCK_SIDE;
+        work->cells[work->count] =
+            (solid_cell){corners + (z * STRIP_PITCH + x), at.column + x, at.row + z};
+        work->count += !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
+    }
+}
+
+static void gather_directly(gathering *work) {
+    holm_rect range = work->range, window = range;
+    for (; window.row < range.row + range.rows; window.row += window.rows) {
+        window.rows = min_int(min_int(range.row + range.rows - window.row, BLOCK_SIDE),
+                              PATCH_CELLS - within_patch(window.row));
+        for (window.column = range.column; window.column < range.column + range.columns;
+             window.column += window.columns) {
+            window.columns =
+                min_int(min_int(range.column + range.columns - window.column, BLOCK_SIDE),
+                        STRIP_CELLS - window.column % STRIP_CELLS);
+            const holm_patch *patch = patch_over(work->self->terrain, window.column, window.row);
+            if (patch->samples)
+                gather_window(work, patch, window);
+            else
+                note_unloaded(work->self, patch);
+        }
+    }
+}
+
+static void gather_node(gathering *work, node at) {
+    const holm_terrain *terrain = work->self->terrain;
+    int side = 1 << child_shift(at.level + 1);
+    holm_rect cells = holm_intersect((holm_rect){at.column, at.row, side, side}, work->range);
+    if (!cells.columns || work->self->last_time < 0)
+        return;
+    const holm_patch *patch = patch_over(terrain, at.column, at.row);
+    if (at.level < REGION_LEVEL && !patch->samples) {
+        note_unloaded(work->self, patch);
+    } else if (at.level == CELL_LEVEL) {
+        gather_window(work, patch, cells);
+    } else {
+        const holm_block *block =
+            at.level < REGION_LEVEL ? patch_block(patch, at) : region_block(terrain, at);
+        for (unsigned left = touch_block(&work->ray, at, block); left; left &= left - 1)
+            gather_node(work, child_node(&work->ray, at.level, at, lowest_bit(left)));
+        hand_over(work);
+    }
+}
+
+/* One axis of the box, in grid units. */
+typedef struct {
+    double centre, half, move;
+    double first, last; /* of all that it covers */
+} extent;
+
+/* Cut to where it could matter, which keeps the numbers small. */
+HOT_INLINE extent make_extent(double low, double high, double move, double end, double slack) {
+    low = max_double(low - slack, -1 - fabs(move));
+    high = min_double(high + slack, end + 1 + fabs(move));
+    return (extent){0.5 * (low + high), 0.5 * (high - low), move, low + min_double(move, 0),
+                    high + max_double(move, 0)};
+}
+
+HOT_INLINE float inverse_of(double move) {
+    return 1 / (float)(move + copysign(0x1p-40, move));
+}
+
+HOT_INLINE void aim_ray(gathering *work, extent x, extent y, extent z) {
+    const double rounding = 0x1p-20; /* of a float, with room to spare */
+    int column = work->range.column, row = work->range.row;
+    double half = max_double(x.half, z.half), reach = fabs(x.move) + fabs(z.move) + half + 1;
+    double padding_y =
+        copysign(y.half + rounding * (fabs(y.centre) + fabs(y.move) + y.half + 1), y.move);
+    work->ray = (box_ray){.anchor_column = column,
+                          .anchor_row = row,
+                          .start_x = (float)(x.centre - column),
+                          .start_z = (float)(z.centre - row),
+                          .per_x = inverse_of(x.move),
+                          .per_z = inverse_of(z.move),
+                          .padding = (float)(half + rounding * reach),
+                          .last_t = 1,
+                          .enter_y = (float)(y.centre + padding_y),
+                          .leave_y = (float)(y.centre - padding_y),
+                          .per_y = inverse_of(y.move),
+                          .descending = padding_y < 0,
+                          .order = &holm_child_orders[z.move < 0][x.move < 0]};
+}
+
+void KERNEL(holm_gather)(gatherer *self) {
+    const holm_grid *grid = &self->terrain->grid;
+    holm_point low = point_to_grid(grid, self->box.min), high = point_to_grid(grid, self->box.max);
+    extent x = make_extent(low.x, high.x, self->move.x * grid->x.per_metre, grid->x.cells,
+                           grid->cell_slack);
+    extent z = make_extent(low.z, high.z, self->move.z * grid->z.per_metre, grid->z.cells,
+                           grid->cell_slack);
+    extent y = make_extent(low.y, high.y, self->move.y * grid->steps_per_metre, UINT16_MAX,
+                           grid->step_slack);
+    if (!(x.half >= 0 && x.last >= 0 && x.first <= grid->x.cells && z.half >= 0 && z.last >= 0 &&
+          z.first <= grid->z.cells && y.half >= 0))
+        return;
+    gathering work;
+    work.self = self;
+    work.count = 0;
+    int column = axis_nearest_cell(&grid->x, x.first),
+        last_column = axis_nearest_cell(&grid->x, x.last);
+    int row = axis_nearest_cell(&grid->z, z.first), last_row = axis_nearest_cell(&grid->z, z.last);
+    work.range = (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
+    aim_ray(&work, x, y, z);
+    if (max_int(work.range.columns, work.range.rows) <= LARGEST_DIRECT)
+        gather_directly(&work);
+    else
+        gather_node(&work, node_around(work.range, CELL_LEVEL));
+    hand_over(&work);
+}

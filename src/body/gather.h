@@ -1,0 +1,43 @@
+/* The solid cells that a box may touch as it moves. It may name too many, but never too few. */
+#ifndef HOLM_GATHER_H
+#define HOLM_GATHER_H
+
+#include "body/triangles.h"
+
+enum { MOST_GATHERED = 32 };
+
+typedef struct gatherer gatherer;
+struct gatherer {
+    const holm_terrain *terrain;
+    holm_box box; /* at time 0 */
+    holm_point move;
+    /* Takes some cells, roughly in the order that the box gets to them. */
+    void (*take)(gatherer *self, const solid_cell *cells, int count);
+    double last_time;     /* 1 at first. `take` may bring it forward, and below 0 to stop */
+    double unloaded_time; /* when the box first touches a patch that is not loaded; or infinite */
+};
+
+HOT_INLINE gatherer make_gatherer(const holm_terrain *terrain, holm_box box, holm_point move,
+                                  void (*take)(gatherer *, const solid_cell *, int)) {
+    return (gatherer){terrain, box, move, take, 1, INFINITY};
+}
+
+/* The move is no longer than a few times the terrain, and the box is finite if it moves. */
+DECLARE_KERNEL(void, holm_gather, (gatherer * self));
+
+/* When a moving box overlaps another, as a part of 0 to 1. */
+typedef struct {
+    double enter, leave;
+} time_span;
+
+time_span holm_cross_box(holm_box box, holm_point move, holm_box other);
+
+static inline holm_box box_of_cells(const holm_grid *grid, holm_rect cells, holm_span span) {
+    return (holm_box){{axis_to_world(&grid->x, cells.column), steps_to_height(grid, span.low),
+                       axis_to_world(&grid->z, cells.row)},
+                      {axis_to_world(&grid->x, cells.column + cells.columns),
+                       steps_to_height(grid, span.high),
+                       axis_to_world(&grid->z, cells.row + cells.rows)}};
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* Capsules against the surface as a sheet, which has two sides and no inside. */
+#ifndef HOLM_BODY_KERNELS_H
+#define HOLM_BODY_KERNELS_H
+
+#include "body/triangles.h"
+
+/* A hit's depth is how far the shape overlapped the sheet at the start, if it did. With
+ * `stops_if_inside` that alone is a hit; otherwise the shape must also move deeper. */
+DECLARE_KERNEL(holm_answer, holm_sweep_sheet,
+               (const holm_terrain *, const holm_capsule *, holm_point move, bool stops_if_inside,
+                holm_hit *));
+
+typedef struct {
+    holm_contact *contacts;
+    size_t capacity, count; /* with no capacity, the first overlap ends the search */
+    bool is_pierced;        /* the axis meets the sheet, so the contacts mean nothing */
+} contact_list;
+
+DECLARE_KERNEL(holm_answer, holm_touch_sheet,
+               (const holm_terrain *, const holm_capsule *, contact_list *));
+
+/* A shape needs some size for the slack to be measured in. */
+HOT_INLINE double working_radius(const holm_terrain *terrain, const holm_capsule *shape) {
+    return max_double(shape->radius, 4 * body_slack(&terrain->grid));
+}
+
+HOT_INLINE holm_box box_around(const holm_capsule *shape, double radius) {
+    holm_point a = shape->a, b = shape->b;
+    return (holm_box){{min_double(a.x, b.x) - radius, min_double(a.y, b.y) - radius,
+                       min_double(a.z, b.z) - radius},
+                      {max_double(a.x, b.x) + radius, max_double(a.y, b.y) + radius,
+                       max_double(a.z, b.z) + radius}};
+}
+
+HOT_INLINE holm_capsule moved_by(const holm_capsule *shape, holm_point move) {
+    return (holm_capsule){point_add(shape->a, move), point_add(shape->b, move), shape->radius};
+}
+
+/* Brings a shape down from above all the ground onto its first support, no further than it is now.
+ * The hit's depth is how far above its place that leaves it. */
+holm_answer holm_lift_out(const holm_terrain *terrain, const holm_capsule *shape, holm_hit *hit);
+
+#endif
