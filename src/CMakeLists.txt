@@ -3,7 +3,7 @@ set(kernels
     base/hash.c
     terrain/pyramid_build.c
     query/height.c query/surface.c query/ray.c query/ray_batch.c
-    body/contacts.c body/gather.c body/nearest.c body/sweep.c
+    body/contacts.c body/gather.c body/sweep.c
     pack/plane_decode.c pack/plane_encode.c pack/predictor_fit.c pack/rans_encode.c
     mesh/block_compress.c mesh/level_error.c mesh/texels.c
     edit/paint_cells.c

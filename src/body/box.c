@@ -41,37 +41,31 @@ static bool touches_box(const triangle *face, holm_point half) {
 }
 
 typedef struct {
-    gatherer cells; /* first, so that `take` can find the rest */
+    gatherer near; /* first, so that `take` can find the rest */
     holm_point centre, half;
     holm_triangle *triangles;
     size_t capacity, count;
 } box_search;
 
-static holm_triangle describe_triangle(const holm_terrain *terrain, solid_cell cell, int part) {
-    triangle halves[CELL_TRIANGLES];
-    cell_triangles(terrain, cell, (holm_point){0, 0, 0}, halves);
-    const triangle *face = &halves[part];
-    holm_triangle found = {{face->a, face->b, face->c}, cell.column, cell.row, part, 0};
+static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
+    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0});
+    holm_triangle found = {{face.a, face.b, face.c}, at.column, at.row, at.part, 0};
     for (int i = 0; i < 3; i++) {
         holm_point to_middle =
             point_scale(point_sub(found.corners[(i + 1) % 3], found.corners[i]), 0.5);
         surroundings edge =
-            holm_survey_point(terrain, found.corners[i], to_middle, point_unit(face->up));
+            holm_survey_point(terrain, found.corners[i], to_middle, point_unit(face.up));
         found.sharp_edges |= (uint32_t)(edge.count < 2 || edge.lowest < 0) << i;
     }
     return found;
 }
 
-static void take_cells(gatherer *self, const solid_cell *cells, int count) {
+static void take_facets(gatherer *self, const facet *facets, int count) {
     box_search *search = (box_search *)self;
-    for (const solid_cell *cell = cells; cell < cells + count; cell++) {
-        triangle halves[CELL_TRIANGLES];
-        cell_triangles(self->terrain, *cell, search->centre, halves);
-        for (int part = 0; part < CELL_TRIANGLES; part++) {
-            if (touches_box(&halves[part], search->half) && search->count++ < search->capacity)
-                search->triangles[search->count - 1] =
-                    describe_triangle(self->terrain, *cell, part);
-        }
+    for (int i = 0; i < count; i++) {
+        triangle face = make_triangle(self->terrain, facets[i], search->centre);
+        if (touches_box(&face, search->half) && search->count++ < search->capacity)
+            search->triangles[search->count - 1] = describe_triangle(self->terrain, facets[i]);
     }
 }
 
@@ -85,14 +79,14 @@ holm_answer holm_triangles_in(const holm_terrain *terrain, holm_box box, holm_tr
     holm_point half = point_scale(point_sub(high, low), 0.5);
     double slack = body_slack(&terrain->grid) / 8;
     box_search search = {
-        make_gatherer(terrain, (holm_box){low, high}, (holm_point){0, 0, 0}, take_cells),
+        make_gatherer(terrain, (holm_box){low, high}, (holm_point){0, 0, 0}, take_facets),
         point_add(low, half),
         point_add(half, (holm_point){slack, slack, slack}),
         triangles,
         capacity,
         0};
     if (half.x >= 0 && half.y >= 0 && half.z >= 0)
-        DISPATCH(terrain->cpu, holm_gather)(&search.cells);
+        DISPATCH(terrain->cpu, holm_gather)(&search.near);
     *count = search.count;
-    return search.cells.unloaded_time <= 1 ? HOLM_NOT_LOADED : search.count ? HOLM_HIT : HOLM_MISS;
+    return search.near.unloaded_time <= 1 ? HOLM_NOT_LOADED : search.count ? HOLM_HIT : HOLM_MISS;
 }

@@ -15,15 +15,13 @@ typedef struct {
 static void try_cell(seeker *seek, const holm_patch *patch, node at) {
     if (is_hole(patch, within_patch(at.column), within_patch(at.row)))
         return;
-    triangle halves[CELL_TRIANGLES];
-    cell_triangles(seek->terrain, (solid_cell){node_samples(patch, at), at.column, at.row},
-                   seek->position, halves);
-    for (triangle *face = halves; face < halves + CELL_TRIANGLES; face++) {
-        face->up = point_unit(face->up);
-        nearness near = nearest_to(*face, NULL, true);
+    for (int part = 0; part < CELL_TRIANGLES; part++) {
+        triangle face = make_triangle(seek->terrain, (facet){node_samples(patch, at), at.column, at.row, part}, seek->position);
+        face.up = point_unit(face.up);
+        nearness near = nearest_to(face, NULL, true);
         if (seek->is_found ? near.squared < seek->squared : near.squared <= seek->squared)
             *seek = (seeker){seek->terrain, seek->position, near.squared, seek->nearest_unloaded,
-                             true,          near.offset,    face->up};
+                             true,          near.offset,    face.up};
     }
 }
 

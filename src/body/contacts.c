@@ -4,7 +4,7 @@
 #include "body/nearest.h"
 
 typedef struct {
-    gatherer cells; /* first, so that `take` can find the rest */
+    gatherer search; /* first, so that `take` can find the rest */
     holm_point origin;
     axis line;
     double radius, slack;
@@ -53,7 +53,7 @@ static void insert_contact(contact_list *list, const holm_contact *contact) {
 /* As is the far side of a ridge that is thinner than the shape is deep. */
 static bool is_seen_through_ground(const toucher *touch, holm_point on_axis,
                                    const holm_contact *contact) {
-    const holm_terrain *terrain = touch->cells.terrain;
+    const holm_terrain *terrain = touch->search.terrain;
     holm_point from = point_add(touch->origin, on_axis);
     double ground;
     return contact->normal.y < 0 && holm_height(terrain, from.x, from.z, &ground) == HOLM_HIT &&
@@ -63,72 +63,97 @@ static bool is_seen_through_ground(const toucher *touch, holm_point on_axis,
 }
 
 /* A triangle's nearest point is a false contact if it is on an edge, and the next triangle comes
- * nearer still. `on_axis` is the shape's end of it. */
-static void add_contact(const toucher *touch, holm_point on_axis, nearness near, double distance) {
-    holm_point point = point_sub(on_axis, near.offset),
-               normal = point_scale(near.offset, 1 / distance);
-    if (near.on_edge != 0 &&
-        holm_survey_point(touch->cells.terrain, touch->origin, point, normal).highest > 0)
+ * nearer still. */
+static void add_contact(const toucher *touch, const nearness *near) {
+    double distance = sqrt(near->squared);
+    holm_point on_axis = point_scale(touch->line.along, near->share);
+    holm_point point = point_sub(on_axis, near->offset), normal = point_scale(near->offset, 1 / distance);
+    if (near->on_edge != 0 && holm_survey_point(touch->search.terrain, touch->origin, point, normal).highest > 0)
         return;
     holm_contact contact = {point_add(touch->origin, point), normal, touch->radius - distance};
     if (!is_seen_through_ground(touch, on_axis, &contact) && adds_to_row(touch, &contact))
         insert_contact(touch->found, &contact);
 }
 
+/* One look at the ground just beyond the edge shows most false contacts for what they are. */
+HOT_INLINE bool has_nearer_beyond(const toucher *touch, holm_point up, nearness near) {
+    const holm_terrain *terrain = touch->search.terrain;
+    const double share = 0x1p-6; /* of the way to the axis's foot on the triangle's plane */
+    holm_point step = point_scale(point_along(near.offset, up, -point_dot(near.offset, up) / point_dot(up, up)), share);
+    holm_point from = point_along(touch->origin, touch->line.along, near.share), apart = point_sub(near.offset, step);
+    double ground;
+    if (!glance_at_ground(terrain, from.x - apart.x, from.z - apart.z, &ground))
+        return false;
+    apart.y = from.y - ground;
+    return point_dot(apart, apart) < near.squared - touch->slack * touch->radius;
+}
+
+HOT_INLINE void consider(const toucher *touch, holm_point up, nearness near) {
+    if (near.on_edge == 0 || !has_nearer_beyond(touch, up, near))
+        add_contact(touch, &near);
+}
+
 /* A capsule that lies on the ground needs holding up at both ends, not only at the deeper. */
-static void add_end(const toucher *touch, triangle face, double share) {
-    holm_point end = point_scale(touch->line.along, share);
+HOT_INLINE void consider_end(const toucher *touch, triangle face, double share) {
     double reach = touch->radius - 2 * touch->slack;
-    face =
-        (triangle){point_sub(face.a, end), point_sub(face.b, end), point_sub(face.c, end), face.up};
-    if (fabs(point_dot(face.up, face.a)) >= reach)
+    face = seen_from(face, point_scale(touch->line.along, share));
+    double height = point_dot(face.up, face.a);
+    if (height * height >= reach * reach * point_dot(face.up, face.up))
         return;
+    face.up = point_unit(face.up);
     nearness near = nearest_to(face, &touch->line, true);
+    near.share = share;
     if (near.squared < reach * reach)
-        add_contact(touch, end, near, sqrt(near.squared));
+        consider(touch, face.up, near);
 }
 
-HOT_INLINE int list_near(const toucher *touch, const solid_cell *cells, int count,
-                         triangle_list *list) {
-    int listed = 0;
-    for (const solid_cell *cell = cells; cell < cells + count; cell++) {
-        triangle halves[CELL_TRIANGLES];
-        cell_triangles(touch->cells.terrain, *cell, touch->origin, halves);
-        UNROLL
-        for (int i = 0; i < CELL_TRIANGLES; i++) {
-            triangle face = halves[i];
-            face.up = point_unit(face.up);
-            double half_climb = 0.5 * point_dot(face.up, touch->line.along);
-            list_triangle(list, listed, face, 0);
-            listed +=
-                fabs(half_climb - point_dot(face.up, face.a)) - fabs(half_climb) < touch->radius;
-        }
+HOT_INLINE void consider_listed(const toucher *touch, const triangle_list *list, int i, int on_edge) {
+    triangle face = listed_triangle(list, i);
+    double share = list->share[i];
+    consider(touch, face.up, (nearness){listed_point(&list->offset, i), list->distance[i] * list->distance[i], share, on_edge});
+    if (touch->line.squared > 0) {
+        consider_end(touch, face, share < 0.5);
+        if (share > 0 && share < 1)
+            consider_end(touch, face, share >= 0.5);
     }
-    return listed;
 }
 
-static void take_cells(gatherer *self, const solid_cell *cells, int count) {
+HOT_INLINE void measure_all(triangle_list *restrict list, int count, axis line, bool is_sphere) {
+    for (int i = 0; i < count; i++) {
+        triangle face = listed_triangle(list, i);
+        face.up = point_unit(face.up);
+        list_nearness(list, i, nearest_to(face, &line, is_sphere));
+    }
+}
+
+static void take_facets(gatherer *self, const facet *facets, int count) {
     toucher *touch = (toucher *)self;
     triangle_list list;
-    count = list_near(touch, cells, count, &list);
-    if (count)
-        KERNEL(holm_measure_triangles)(&list, count, &touch->line, &self->move);
+    for (int i = 0; i < count; i++)
+        list_triangle(&list, i, make_triangle(self->terrain, facets[i], touch->origin), 0);
+    if (touch->line.squared == 0)
+        measure_all(&list, pad_list(&list, count), touch->line, true);
+    else
+        measure_all(&list, pad_list(&list, count), touch->line, false);
+    /* Nearly every face is a contact and nearly no edge is, so sorting them spares wrong guesses. */
+    int touched[2][MOST_LISTED], counts[2] = {0, 0};
+    double least = INFINITY, reach = touch->radius - 2 * touch->slack;
     for (int i = 0; i < count; i++) {
-        double distance = list.distance[i], share = list.share[i];
-        if (distance >= touch->radius - 2 * touch->slack)
-            continue;
-        touch->overlaps = true;
-        touch->found->is_pierced = distance <= touch->slack;
-        if (touch->found->is_pierced || !touch->found->capacity) {
-            self->last_time = -1;
-            return;
-        }
-        nearness near = {listed_point(&list.offset, i), 0, share, list.on_edge[i]};
-        add_contact(touch, point_scale(touch->line.along, share), near, distance);
-        for (int end = 0; end < 2 && touch->line.squared > 0; end++) {
-            if (share != end)
-                add_end(touch, listed_triangle(&list, i), end);
-        }
+        int on_edge = list.on_edge[i] > 0, is_touched = list.distance[i] < reach;
+        touched[0][counts[0]] = touched[1][counts[1]] = i;
+        counts[0] += is_touched & !on_edge;
+        counts[1] += is_touched & on_edge;
+        least = min_double(list.distance[i], least);
+    }
+    touch->overlaps |= least < reach;
+    touch->found->is_pierced = least <= touch->slack;
+    if (touch->found->is_pierced || (touch->overlaps && !touch->found->capacity)) {
+        self->last_time = -1;
+        return;
+    }
+    UNROLL for (int on_edge = 0; on_edge < 2; on_edge++) {
+        for (int i = 0; i < counts[on_edge]; i++)
+            consider_listed(touch, &list, touched[on_edge][i], on_edge);
     }
 }
 
@@ -136,7 +161,7 @@ holm_answer KERNEL(holm_touch_sheet)(const holm_terrain *terrain, const holm_cap
                                      contact_list *found) {
     double radius = working_radius(terrain, shape);
     toucher touch = {
-        make_gatherer(terrain, box_around(shape, radius), (holm_point){0, 0, 0}, take_cells),
+        gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0}, take_facets),
         shape->a,
         make_axis(point_sub(shape->b, shape->a)),
         radius,
@@ -145,6 +170,6 @@ holm_answer KERNEL(holm_touch_sheet)(const holm_terrain *terrain, const holm_cap
         false};
     found->count = 0;
     found->is_pierced = false;
-    KERNEL(holm_gather)(&touch.cells);
-    return touch.cells.unloaded_time <= 1 ? HOLM_NOT_LOADED : touch.overlaps ? HOLM_HIT : HOLM_MISS;
+    KERNEL(holm_gather)(&touch.search);
+    return touch.search.unloaded_time <= 1 ? HOLM_NOT_LOADED : touch.overlaps ? HOLM_HIT : HOLM_MISS;
 }

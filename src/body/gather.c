@@ -3,21 +3,22 @@
  * pyramid. */
 #include "body/gather.h"
 
-#include "query/boxes.h"
+#include "body/planes.h"
 
 enum { LARGEST_DIRECT = 12 }; /* cells a side */
 
 typedef struct {
     gatherer *self;
     box_ray ray;
+    lane_capsule capsule;
     holm_rect range; /* the cells under the whole of the move */
     int count;
-    solid_cell cells[MOST_GATHERED];
+    facet facets[MOST_GATHERED];
 } gathering;
 
 static void hand_over(gathering *work) {
     if (work->count && work->self->last_time >= 0)
-        work->self->take(work->self, work->cells, work->count);
+        work->self->take(work->self, work->facets, work->count);
     work->count = 0;
     work->ray.last_t = (float)(work->self->last_time + 0x1p-20);
 }
@@ -34,17 +35,15 @@ static void note_unloaded(gatherer *self, const holm_patch *patch) {
 HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rect window) {
     node at = {CELL_LEVEL, window.column, window.row};
     const uint16_t *corners = node_samples(patch, at);
-    box_ray ray = work->ray;
-    ray.order = &holm_child_orders[0][0];
-    unsigned inside =
-        (0x1111u * ((1u << window.columns) - 1)) & ((1u << BLOCK_SIDE * window.rows) - 1);
-    if (work->count > MOST_GATHERED - BLOCK_CHILDREN)
+    unsigned inside = (0x1111u * ((1u << window.columns) - 1)) & ((1u << BLOCK_SIDE * window.rows) - 1);
+    if (work->count > MOST_GATHERED - CELL_TRIANGLES * BLOCK_CHILDREN)
         hand_over(work);
-    for (unsigned left = touch_leaf(&ray, at, corners) & inside; left; left &= left - 1) {
-        int x = lowest_bit(left) % BLOCK_SIDE, z = lowest_bit(left) / BLOCK_SIDE;
-        work->cells[work->count] =
-            (solid_cell){corners + (z * STRIP_PITCH + x), at.column + x, at.row + z};
-        work->count += !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
+    unsigned left = touch_triangles(&work->ray, &work->capsule, at, corners) & (inside | inside << BLOCK_CHILDREN);
+    for (; left; left &= left - 1) {
+        unsigned place = (unsigned)lowest_bit(left);
+        int x = place % BLOCK_SIDE, z = place / BLOCK_SIDE % BLOCK_SIDE;
+        work->facets[work->count] = (facet){corners + (z * STRIP_PITCH + x), at.column + x, at.row + z, (int)(place / BLOCK_CHILDREN)};
+        work->count += !patch->holes || !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
     }
 }
 
@@ -126,6 +125,23 @@ HOT_INLINE void aim_ray(gathering *work, extent x, extent y, extent z) {
                           .order = &holm_child_orders[z.move < 0][x.move < 0]};
 }
 
+HOT_INLINE void aim_capsule(gathering *work, double centre_y) {
+    const gatherer *self = work->self;
+    const holm_grid *grid = &self->terrain->grid;
+    holm_point move = self->move, half = self->half_axis;
+    double size = fabs(move.x) + fabs(move.y) + fabs(move.z) + fabs(half.x) + fabs(half.y) + fabs(half.z) +
+                  self->radius + 8 * (grid->x.spacing + grid->z.spacing) + fabs(centre_y) * grid->height_step;
+    float radius = (float)min_double(self->radius + 0x1p-19 * size + body_slack(grid), 1e9);
+    work->capsule = (lane_capsule){
+        {(float)grid->x.spacing, (float)grid->height_step, (float)grid->z.spacing},
+        {(float)(grid->height_step * grid->x.per_metre), (float)(grid->height_step * grid->z.per_metre)},
+        {(float)move.x, (float)move.y, (float)move.z},
+        {(float)half.x, (float)half.y, (float)half.z},
+        (float)centre_y,
+        radius < 1e9f ? radius * radius : INFINITY,
+        self->terrain->settings.diagonal};
+}
+
 void KERNEL(holm_gather)(gatherer *self) {
     const holm_grid *grid = &self->terrain->grid;
     holm_point low = point_to_grid(grid, self->box.min), high = point_to_grid(grid, self->box.max);
@@ -146,6 +162,7 @@ void KERNEL(holm_gather)(gatherer *self) {
     int row = axis_nearest_cell(&grid->z, z.first), last_row = axis_nearest_cell(&grid->z, z.last);
     work.range = (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
     aim_ray(&work, x, y, z);
+    aim_capsule(&work, y.centre);
     if (max_int(work.range.columns, work.range.rows) <= LARGEST_DIRECT)
         gather_directly(&work);
     else

@@ -1,25 +1,42 @@
-/* The solid cells that a box may touch as it moves. It may name too many, but never too few. */
+/* The triangles that a box may touch as it moves. It may name too many, but never too few. */
 #ifndef HOLM_GATHER_H
 #define HOLM_GATHER_H
 
 #include "body/triangles.h"
 
-enum { MOST_GATHERED = 32 };
+enum { MOST_GATHERED = 64 };
 
 typedef struct gatherer gatherer;
 struct gatherer {
     const holm_terrain *terrain;
     holm_box box; /* at time 0 */
     holm_point move;
-    /* Takes some cells, roughly in the order that the box gets to them. */
-    void (*take)(gatherer *self, const solid_cell *cells, int count);
+    /* Of a capsule in the middle of the box, which is all that need touch. Infinite for none. */
+    double radius;
+    holm_point half_axis;
+    /* Takes some triangles, roughly in the order that the box gets to them. */
+    void (*take)(gatherer *self, const facet *facets, int count);
     double last_time;     /* 1 at first. `take` may bring it forward, and below 0 to stop */
     double unloaded_time; /* when the box first touches a patch that is not loaded; or infinite */
 };
 
+HOT_INLINE holm_box box_around(const holm_capsule *shape, double radius) {
+    holm_point a = shape->a, b = shape->b;
+    return (holm_box){{min_double(a.x, b.x) - radius, min_double(a.y, b.y) - radius,
+                       min_double(a.z, b.z) - radius},
+                      {max_double(a.x, b.x) + radius, max_double(a.y, b.y) + radius,
+                       max_double(a.z, b.z) + radius}};
+}
+
 HOT_INLINE gatherer make_gatherer(const holm_terrain *terrain, holm_box box, holm_point move,
-                                  void (*take)(gatherer *, const solid_cell *, int)) {
-    return (gatherer){terrain, box, move, take, 1, INFINITY};
+                                  void (*take)(gatherer *, const facet *, int)) {
+    return (gatherer){terrain, box, move, INFINITY, {0, 0, 0}, take, 1, INFINITY};
+}
+
+HOT_INLINE gatherer gatherer_for(const holm_terrain *terrain, const holm_capsule *shape, double radius,
+                                 holm_point move, void (*take)(gatherer *, const facet *, int)) {
+    return (gatherer){terrain, box_around(shape, radius), move, radius,
+                      point_scale(point_sub(shape->b, shape->a), 0.5), take, 1, INFINITY};
 }
 
 /* The move is no longer than a few times the terrain, and the box is finite if it moves. */

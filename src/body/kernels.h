@@ -24,14 +24,6 @@ HOT_INLINE double working_radius(const holm_terrain *terrain, const holm_capsule
     return max_double(shape->radius, 4 * body_slack(&terrain->grid));
 }
 
-HOT_INLINE holm_box box_around(const holm_capsule *shape, double radius) {
-    holm_point a = shape->a, b = shape->b;
-    return (holm_box){{min_double(a.x, b.x) - radius, min_double(a.y, b.y) - radius,
-                       min_double(a.z, b.z) - radius},
-                      {max_double(a.x, b.x) + radius, max_double(a.y, b.y) + radius,
-                       max_double(a.z, b.z) + radius}};
-}
-
 HOT_INLINE holm_capsule moved_by(const holm_capsule *shape, holm_point move) {
     return (holm_capsule){point_add(shape->a, move), point_add(shape->b, move), shape->radius};
 }

@@ -41,7 +41,7 @@ HOT_INLINE nearness nearest_to_edge(holm_point start, holm_point edge, const axi
         double skew = max_double(line->squared * squared - both * both, 0x1p-900);
         share = clamp_double((line_to_start * squared - both * to_start) / skew, 0, 1);
     }
-    double on_edge = clamp_double((both * share - to_start) / squared, 0, 1);
+    double on_edge = clamp_double((both * share - to_start) * (1 / squared), 0, 1);
     holm_point offset = point_along(point_scale(start, -1), edge, -on_edge);
     if (!is_sphere) {
         share = clamp_double((both * on_edge + line_to_start) * line->per_squared, 0, 1);
@@ -97,25 +97,36 @@ HOT_INLINE void list_point(point_list *list, int i, holm_point point) {
     list->z[i] = point.z;
 }
 
-/* Triangles, each with its nearness once the axis has moved for its own time. */
+/* Triangles, each with the time at which to measure it, and its nearness then. */
 typedef struct {
-    point_list a, b, c, up, offset;
+    point_list a, b, c, offset;
     double time[MOST_LISTED], distance[MOST_LISTED], share[MOST_LISTED], on_edge[MOST_LISTED];
 } triangle_list;
 
 HOT_INLINE triangle listed_triangle(const triangle_list *list, int i) {
-    return (triangle){listed_point(&list->a, i), listed_point(&list->b, i),
-                      listed_point(&list->c, i), listed_point(&list->up, i)};
+    return triangle_of(listed_point(&list->a, i), listed_point(&list->b, i), listed_point(&list->c, i));
 }
+
 HOT_INLINE void list_triangle(triangle_list *list, int i, triangle face, double time) {
     list_point(&list->a, i, face.a);
     list_point(&list->b, i, face.b);
     list_point(&list->c, i, face.c);
-    list_point(&list->up, i, face.up);
     list->time[i] = time;
 }
 
-DECLARE_KERNEL(void, holm_measure_triangles,
-               (triangle_list * list, int count, const axis *line, const holm_point *move));
+HOT_INLINE void list_nearness(triangle_list *list, int i, nearness near) {
+    list_point(&list->offset, i, near.offset);
+    list->distance[i] = sqrt(near.squared);
+    list->share[i] = near.share;
+    list->on_edge[i] = near.on_edge;
+}
+
+/* Fills the last vector with copies, and gives the count with them. */
+HOT_INLINE int pad_list(triangle_list *list, int count) {
+    triangle first = listed_triangle(list, 0);
+    for (int i = 0; i < LIST_LANES; i++)
+        list_triangle(list, count + i, first, 0);
+    return (count + LIST_LANES - 1) & -LIST_LANES;
+}
 
 #endif

@@ -1,31 +1,46 @@
 /* Capsules against solid ground: the sheet's answers, and the way out for a shape that is inside.
  */
 #include "body/kernels.h"
+#include "query/boxes.h"
 
 /* Past this, in metres, squares of lengths lose all meaning. */
 static const double LARGEST_SHAPE = 1e15;
 
-static bool is_shape(const holm_capsule *shape) {
+HOT_INLINE bool is_shape(const holm_capsule *shape) {
     holm_point along = point_sub(shape->b, shape->a);
     return shape->radius >= 0 &&
            shape->radius + fabs(along.x) + fabs(along.y) + fabs(along.z) < LARGEST_SHAPE;
 }
 
-static holm_answer has_buried_end(const holm_terrain *terrain, const holm_capsule *shape) {
+HOT_INLINE holm_answer has_buried_end(const holm_terrain *terrain, const holm_capsule *shape) {
     holm_point a = shape->a, b = shape->b;
     if (a.x == b.x && a.z == b.z)
-        return holm_is_buried(terrain, a.y < b.y ? a : b);
-    holm_answer first = holm_is_buried(terrain, a);
-    return first != HOLM_MISS ? first : holm_is_buried(terrain, b);
+        return is_buried(terrain, a.y < b.y ? a : b);
+    holm_answer first = is_buried(terrain, a);
+    return first != HOLM_MISS ? first : is_buried(terrain, b);
+}
+
+/* Asks for the samples around a point, so that the wait for them overlaps the setting up. */
+HOT_INLINE void prefetch_near(const holm_terrain *terrain, holm_point middle, int reach) {
+    const holm_grid *grid = &terrain->grid;
+    holm_point at = point_to_grid(grid, middle);
+    int row = axis_nearest_cell(&grid->z, at.z - 0.7 * reach);
+    UNROLL for (int side = -1; side <= 1; side += 2) {
+        int column = axis_nearest_cell(&grid->x, at.x + side * 0.7 * reach);
+        const holm_patch *patch = patch_over(terrain, column, row);
+        if (patch->samples)
+            prefetch_rows(cell_corner(patch, within_patch(column), within_patch(row)), BLOCK_SIDE + 1);
+    }
 }
 
 /* Tells too whether the axis itself is inside. */
 static holm_answer touch_ground(const holm_terrain *terrain, const holm_capsule *shape,
                                 contact_list *found) {
-    holm_answer answer = has_buried_end(terrain, shape);
-    found->is_pierced = true;
-    return answer != HOLM_MISS ? answer
-                               : DISPATCH(terrain->cpu, holm_touch_sheet)(terrain, shape, found);
+    prefetch_near(terrain, shape->a, 1);
+    holm_answer answer = DISPATCH(terrain->cpu, holm_touch_sheet)(terrain, shape, found);
+    holm_answer buried = has_buried_end(terrain, shape);
+    found->is_pierced |= buried == HOLM_HIT;
+    return buried != HOLM_MISS ? buried : answer;
 }
 
 holm_answer holm_overlaps(const holm_terrain *terrain, const holm_capsule *shape) {
@@ -107,12 +122,14 @@ holm_answer holm_contacts(const holm_terrain *terrain, const holm_capsule *shape
 
 holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape, holm_point move,
                        holm_hit *hit) {
-    bool is_valid = is_shape(shape) && is_finite_point(move);
-    holm_answer answer = is_valid ? has_buried_end(terrain, shape) : HOLM_MISS;
-    if (is_valid && answer == HOLM_MISS) {
+    prefetch_near(terrain, point_along(shape->a, move, 0.5), 2);
+    holm_answer answer = HOLM_MISS;
+    if (is_shape(shape) && is_finite_point(move)) {
         answer = DISPATCH(terrain->cpu, holm_sweep_sheet)(terrain, shape, move, true, hit);
-        if (hit->depth == 0)
+        holm_answer buried = has_buried_end(terrain, shape);
+        if (buried == HOLM_MISS && hit->depth == 0)
             return answer;
+        answer = buried != HOLM_MISS ? buried : answer;
     }
     holm_contact way;
     answer = answer == HOLM_HIT ? find_way_out(terrain, shape, &way) : answer;

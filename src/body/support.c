@@ -4,7 +4,7 @@
 /* In a footprint's own space, x runs across it and z along it, each from −1 to 1, and y is the
  * height. A plane is highest and lowest on the outline of what the footprint leaves of it. */
 typedef struct {
-    gatherer cells;                   /* first, so that `take` can find the rest */
+    gatherer near;                   /* first, so that `take` can find the rest */
     holm_point centre, across, along; /* from the centre to the middle of a side */
     bool is_round;
     holm_point highest, lowest;
@@ -78,20 +78,15 @@ static holm_point into_world(const support_search *search, holm_point at) {
     return (holm_point){world.x, at.y, world.z};
 }
 
-static void take_cells(gatherer *self, const solid_cell *cells, int count) {
+static void take_facets(gatherer *self, const facet *facets, int count) {
     support_search *search = (support_search *)self;
-    for (const solid_cell *cell = cells; cell < cells + count; cell++) {
-        triangle halves[CELL_TRIANGLES];
-        cell_triangles(self->terrain, *cell, search->centre, halves);
-        for (const triangle *face = halves; face < halves + CELL_TRIANGLES; face++) {
-            if (max_double(face->a.y, max_double(face->b.y, face->c.y)) <= search->highest.y &&
-                min_double(face->a.y, min_double(face->b.y, face->c.y)) >= search->lowest.y)
-                continue;
-            holm_point corners[] = {into_footprint(search, face->a),
-                                    into_footprint(search, face->b),
-                                    into_footprint(search, face->c)};
-            (search->is_round ? consider_disc : consider_square)(search, corners);
-        }
+    for (int i = 0; i < count; i++) {
+        triangle face = make_triangle(self->terrain, facets[i], search->centre);
+        if (max_double(face.a.y, max_double(face.b.y, face.c.y)) <= search->highest.y &&
+            min_double(face.a.y, min_double(face.b.y, face.c.y)) >= search->lowest.y)
+            continue;
+        holm_point corners[] = {into_footprint(search, face.a), into_footprint(search, face.b), into_footprint(search, face.c)};
+        (search->is_round ? consider_disc : consider_square)(search, corners);
     }
 }
 
@@ -111,15 +106,15 @@ holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *foot
         return HOLM_MISS;
     reach.y = INFINITY;
     holm_box box = {point_sub(centre, reach), point_add(centre, reach)};
-    support_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_cells),
+    support_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_facets),
                              centre,
                              across,
                              along,
                              footprint->is_round,
                              {0, -INFINITY, 0},
                              {0, INFINITY, 0}};
-    DISPATCH(terrain->cpu, holm_gather)(&search.cells);
-    if (search.cells.unloaded_time <= 1)
+    DISPATCH(terrain->cpu, holm_gather)(&search.near);
+    if (search.near.unloaded_time <= 1)
         return HOLM_NOT_LOADED;
     if (search.highest.y < search.lowest.y)
         return HOLM_MISS;

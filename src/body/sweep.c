@@ -12,95 +12,90 @@
 #include "body/nearest.h"
 
 typedef struct {
-    gatherer cells; /* first, so that `take` can find the rest */
+    gatherer search; /* first, so that `take` can find the rest */
     holm_point origin;
     axis line;
-    double radius, slack;
-    bool stops_if_inside;
-    double earliest; /* at the aim; infinite until there is a hit */
-    holm_hit hit;    /* relative to the origin */
+    double slack;
+    double inside_below; /* a start that is nearer than this is a hit, however the shape moves */
+    double earliest;     /* at the aim; infinite until there is a hit */
+    holm_hit *hit;       /* relative to the origin */
 } sweeper;
 
-/* Lists the triangles whose planes the shape reaches in time. */
-HOT_INLINE int list_reached(const sweeper *sweep, const solid_cell *cells, int count,
-                            triangle_list *list) {
-    double aim = sweep->radius - sweep->slack, last = sweep->cells.last_time;
-    int listed = 0;
-    for (const solid_cell *cell = cells; cell < cells + count; cell++) {
-        triangle halves[CELL_TRIANGLES];
-        cell_triangles(sweep->cells.terrain, *cell, sweep->origin, halves);
-        UNROLL
-        for (int i = 0; i < CELL_TRIANGLES; i++) {
-            triangle face = halves[i];
-            face.up = point_unit(face.up);
-            double half_climb = 0.5 * point_dot(face.up, sweep->line.along);
-            double middle = half_climb - point_dot(face.up, face.a);
-            double gap = max_double(fabs(middle) - fabs(half_climb) - aim, 0);
-            double closing =
-                max_double(copysign(1, -middle) * point_dot(face.up, sweep->cells.move), 0x1p-900);
-            list_triangle(list, listed, face, gap / closing);
-            listed += gap <= closing * last;
-        }
-    }
-    return listed;
-}
-
-static void record_hit(sweeper *sweep, const triangle_list *list, int i, double closing,
-                       double at_aim) {
-    double distance = list->distance[i], short_by = sweep->radius - distance;
-    bool is_inside = list->time[i] == 0 && short_by > 2 * sweep->slack;
-    holm_point normal = distance > sweep->slack
-                            ? point_scale(listed_point(&list->offset, i), 1 / distance)
-                            : listed_point(&list->up, i);
-    double time = is_inside ? 0 : max_double(list->time[i] - short_by / closing, 0);
-    holm_point centre =
-        point_along(point_scale(sweep->cells.move, time), sweep->line.along, list->share[i]);
-    sweep->hit =
-        (holm_hit){.answer = HOLM_HIT,
-                   .underside = normal.y < 0,
-                   .fraction = time,
-                   .point = point_along(centre, normal, time > 0 ? -sweep->radius : -distance),
-                   .normal = normal,
-                   .depth = is_inside ? short_by : 0};
-    sweep->earliest = at_aim;
-    sweep->cells.last_time = is_inside && sweep->stops_if_inside ? -1 : max_double(at_aim, 0);
-}
-
-/* One step of Newton's method for each. Keeps those that are neither there yet nor too late. */
-static int advance(sweeper *sweep, triangle_list *list, int count, bool is_last) {
-    double aim = sweep->radius - sweep->slack, tolerance = sweep->slack / 8;
-    int kept = 0;
+/* One step of Newton's method for each triangle. `next` is infinite for one that is never reached. */
+HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int count, bool is_sphere,
+                         double *restrict next) {
+    const holm_point move = sweep->search.move;
+    const axis line = sweep->line;
+    const double aim = sweep->search.radius - sweep->slack, tolerance = sweep->slack / 8;
+    const double inside_below = sweep->inside_below;
     for (int i = 0; i < count; i++) {
-        double time = list->time[i], distance = list->distance[i], gap = distance - aim;
-        double closing = -point_dot(listed_point(&list->offset, i), sweep->cells.move) / distance;
-        double next = time + gap / closing;
-        if (sweep->stops_if_inside && time == 0 && gap < -sweep->slack) {
-            record_hit(sweep, list, i, closing, -INFINITY);
-            return 0;
-        }
-        if (!(closing * (1 - time) > max_double(gap, tolerance) && next < sweep->earliest))
-            continue;
-        if (gap <= tolerance || is_last)
-            record_hit(sweep, list, i, closing, next);
-        else
-            list_triangle(list, kept++, listed_triangle(list, i), next);
+        triangle face = listed_triangle(list, i);
+        double length = point_length(face.up), half_climb = is_sphere ? 0 : 0.5 * point_dot(face.up, line.along);
+        double middle = half_climb - point_dot(face.up, face.a), climb = point_dot(face.up, move);
+        double to_plane = max_double(fabs(middle) - fabs(half_climb) - aim * length, 0) /
+                          max_double(middle < 0 ? climb : -climb, 0x1p-900);
+        double time = clamp_double(to_plane, list->time[i], 1);
+        face.up = point_scale(face.up, 1 / length);
+        nearness near = nearest_to(seen_from(face, point_scale(move, time)), &line, is_sphere);
+        double distance = sqrt(near.squared), gap = distance - aim;
+        double closing = -point_dot(near.offset, move); /* times the distance */
+        double arrival = closing * (1 - time) > max_double(gap, tolerance) * distance
+                             ? time + gap * distance / closing
+                             : INFINITY;
+        next[i] = (time > 0 ? INFINITY : distance) < inside_below ? -INFINITY : arrival;
+        list->time[i] = time;
+        list_nearness(list, i, near);
     }
-    int still = 0;
-    for (int i = 0; i < kept; i++) {
-        list_triangle(list, still, listed_triangle(list, i), list->time[i]);
-        still += list->time[i] < sweep->earliest;
-    }
-    return still;
 }
 
-static void take_cells(gatherer *self, const solid_cell *cells, int count) {
+static void record_hit(sweeper *sweep, const triangle_list *list, int i, double next) {
+    double distance = list->distance[i], radius = sweep->search.radius, short_by = radius - distance;
+    bool is_inside = list->time[i] == 0 && short_by > 2 * sweep->slack;
+    holm_point offset = listed_point(&list->offset, i), move = sweep->search.move;
+    holm_point normal = distance > sweep->slack ? point_scale(offset, 1 / distance) : point_unit(listed_triangle(list, i).up);
+    double time = is_inside ? 0 : max_double(list->time[i] + short_by * distance / point_dot(offset, move), 0);
+    holm_point centre = point_along(point_scale(move, time), sweep->line.along, list->share[i]);
+    *sweep->hit = (holm_hit){.answer = HOLM_HIT,
+                             .underside = normal.y < 0,
+                             .fraction = time,
+                             .point = point_along(centre, normal, time > 0 ? -radius : -distance),
+                             .normal = normal,
+                             .depth = is_inside ? short_by : 0};
+    sweep->earliest = next;
+    sweep->search.last_time = next == -INFINITY ? -1 : max_double(next, 0);
+}
+
+/* Takes the first triangle that has arrived, and keeps those that may yet come before it. */
+static int settle(sweeper *sweep, triangle_list *list, int count, const double *next, double arrived_within) {
+    double earliest = sweep->earliest;
+    int first = -1, kept = 0;
+    for (int i = 0; i < count; i++) {
+        int is_first = (list->distance[i] <= arrived_within) & (next[i] < earliest);
+        first = is_first ? i : first;
+        earliest = is_first ? next[i] : earliest;
+    }
+    if (first >= 0)
+        record_hit(sweep, list, first, earliest);
+    for (int i = 0; i < count; i++) {
+        if (next[i] < earliest)
+            list_triangle(list, kept++, listed_triangle(list, i), next[i]);
+    }
+    return kept;
+}
+
+static void take_facets(gatherer *self, const facet *facets, int count) {
     enum { MOST_STEPS = 64 }; /* a graze at least halves its distance with each */
     sweeper *sweep = (sweeper *)self;
     triangle_list list;
-    count = list_reached(sweep, cells, count, &list);
+    double next[MOST_LISTED];
+    for (int i = 0; i < count; i++)
+        list_triangle(&list, i, make_triangle(self->terrain, facets[i], sweep->origin), 0);
     for (int step = 1; count; step++) {
-        KERNEL(holm_measure_triangles)(&list, count, &sweep->line, &self->move);
-        count = advance(sweep, &list, count, step == MOST_STEPS);
+        if (sweep->line.squared == 0)
+            step_all(sweep, &list, pad_list(&list, count), true, next);
+        else
+            step_all(sweep, &list, pad_list(&list, count), false, next);
+        count = settle(sweep, &list, count, next, step < MOST_STEPS ? self->radius - sweep->slack * 7 / 8 : INFINITY);
     }
 }
 
@@ -121,19 +116,18 @@ holm_answer KERNEL(holm_sweep_sheet)(const holm_terrain *terrain, const holm_cap
     double radius = working_radius(terrain, shape);
     time_span part = part_to_sweep(terrain, box_around(shape, radius), move);
     holm_capsule start = moved_by(shape, point_scale(move, part.enter));
-    sweeper sweep = {make_gatherer(terrain, box_around(&start, radius),
-                                   point_scale(move, part.leave - part.enter), take_cells),
+    double slack = body_slack(&terrain->grid);
+    sweeper sweep = {gatherer_for(terrain, &start, radius, point_scale(move, part.leave - part.enter), take_facets),
                      start.a,
                      make_axis(point_sub(shape->b, shape->a)),
-                     radius,
-                     body_slack(&terrain->grid),
-                     stops_if_inside,
+                     slack,
+                     stops_if_inside ? radius - 2 * slack : 0,
                      INFINITY,
-                     {.answer = HOLM_MISS, .fraction = 1}};
+                     hit};
+    *hit = (holm_hit){.answer = HOLM_MISS, .fraction = 1};
     if (part.enter <= part.leave)
-        KERNEL(holm_gather)(&sweep.cells);
-    *hit = sweep.hit;
-    if (sweep.cells.unloaded_time <= hit->fraction) {
+        KERNEL(holm_gather)(&sweep.search);
+    if (sweep.search.unloaded_time <= hit->fraction) {
         *hit = (holm_hit){.answer = HOLM_NOT_LOADED, .fraction = 1};
     } else if (hit->answer == HOLM_HIT) {
         hit->fraction = part.enter + hit->fraction * (part.leave - part.enter);

@@ -26,14 +26,12 @@ surroundings holm_survey_point(const holm_terrain *terrain, holm_point origin, h
             spot cell = spot_in(terrain, column, row, at.x, at.z);
             if (!cell.patch->samples || spot_is_hole(terrain, &cell))
                 continue;
-            triangle halves[CELL_TRIANGLES];
-            cell_triangles(terrain, (solid_cell){spot_corners(&cell), column, row}, world, halves);
             bool on_main = has_main_diagonal(terrain->settings.diagonal, column, row);
             double past_diagonal = on_main ? cell.x - cell.z : cell.x + cell.z - 1;
-            if (past_diagonal <= 2 * slack)
-                survey_triangle(&halves[0], normal, &found);
-            if (past_diagonal >= -2 * slack)
-                survey_triangle(&halves[1], normal, &found);
+            for (int part = past_diagonal > 2 * slack; part <= (past_diagonal >= -2 * slack); part++) {
+                triangle shared = make_triangle(terrain, (facet){spot_corners(&cell), column, row, part}, world);
+                survey_triangle(&shared, normal, &found);
+            }
         }
     }
     found.highest = found.highest > level ? found.highest : 0;

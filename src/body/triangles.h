@@ -14,11 +14,12 @@ typedef struct {
     holm_point up;      /* its normal, of any length */
 } triangle;
 
-/* A solid cell of a loaded patch. */
+/* A triangle of a solid cell in a loaded patch. Part 0 has the cell's side at the lower x, and part 1
+ * that at the higher. */
 typedef struct {
     const uint16_t *corners;
-    int column, row;
-} solid_cell;
+    int column, row, part;
+} facet;
 
 /* Distances that differ by less than this are not told apart. In metres. */
 HOT_INLINE double body_slack(const holm_grid *grid) {
@@ -30,29 +31,26 @@ HOT_INLINE holm_point choose_point(bool condition, holm_point a, holm_point b) {
     return (holm_point){condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z};
 }
 
-/* The first has the cell's side at the lower x, and the second that at the higher. */
-HOT_INLINE void cell_triangles(const holm_terrain *terrain, solid_cell cell, holm_point origin,
-                               triangle out[CELL_TRIANGLES]) {
-    const holm_grid *grid = &terrain->grid;
-    double x0 = axis_to_world(&grid->x, cell.column) - origin.x;
-    double x1 = axis_to_world(&grid->x, cell.column + 1) - origin.x;
-    double z0 = axis_to_world(&grid->z, cell.row) - origin.z;
-    double z1 = axis_to_world(&grid->z, cell.row + 1) - origin.z;
-    double y00 = steps_to_height(grid, cell.corners[0]) - origin.y;
-    double y10 = steps_to_height(grid, cell.corners[1]) - origin.y;
-    double y01 = steps_to_height(grid, cell.corners[STRIP_PITCH]) - origin.y;
-    double y11 = steps_to_height(grid, cell.corners[STRIP_PITCH + 1]) - origin.y;
-    holm_point p00 = {x0, y00, z0}, p10 = {x1, y10, z0}, p01 = {x0, y01, z1}, p11 = {x1, y11, z1};
-    double width = x1 - x0, depth = z1 - z0, near = (y00 - y10) * depth, far = (y01 - y11) * depth;
-    bool on_main = has_main_diagonal(terrain->settings.diagonal, cell.column, cell.row);
-    out[0] = (triangle){p00,
-                        p01,
-                        choose_point(on_main, p11, p10),
-                        {on_main ? far : near, width * depth, (y00 - y01) * width}};
-    out[1] = (triangle){p11,
-                        p10,
-                        choose_point(on_main, p00, p01),
-                        {on_main ? near : far, width * depth, (y10 - y11) * width}};
+HOT_INLINE triangle triangle_of(holm_point a, holm_point b, holm_point c) {
+    return (triangle){a, b, c, point_cross(point_sub(b, a), point_sub(c, a))};
+}
+
+HOT_INLINE triangle seen_from(triangle face, holm_point origin) {
+    return (triangle){point_sub(face.a, origin), point_sub(face.b, origin), point_sub(face.c, origin), face.up};
+}
+
+HOT_INLINE holm_point corner_of(const holm_grid *grid, facet at, int x, int z, holm_point origin) {
+    return point_sub((holm_point){axis_to_world(&grid->x, at.column + x),
+                                  steps_to_height(grid, at.corners[z * STRIP_PITCH + x]),
+                                  axis_to_world(&grid->z, at.row + z)}, origin);
+}
+
+HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_point origin) {
+    int on_main = has_main_diagonal(terrain->settings.diagonal, at.column, at.row);
+    holm_point a = corner_of(&terrain->grid, at, at.part, at.part, origin);
+    holm_point b = corner_of(&terrain->grid, at, at.part, at.part ^ 1, origin);
+    holm_point c = corner_of(&terrain->grid, at, at.part ^ 1, at.part ^ on_main, origin);
+    return triangle_of(a, b, c);
 }
 
 /* The triangles that share a point of the surface, seen from a plane through it. */
@@ -64,7 +62,25 @@ typedef struct {
 surroundings holm_survey_point(const holm_terrain *terrain, holm_point origin, holm_point point,
                                holm_point normal);
 
+/* The height to within rounding, where that is easy. False does not mean that there is no ground. */
+HOT_INLINE bool glance_at_ground(const holm_terrain *terrain, double x, double z, double *y) {
+    holm_point at = point_to_grid(&terrain->grid, (holm_point){x, 0, z});
+    if (!grid_surely_contains(&terrain->grid, at.x, at.z))
+        return false;
+    spot cell = spot_in(terrain, (int)at.x, (int)at.z, at.x, at.z);
+    if (!cell.patch->samples || spot_is_hole(terrain, &cell))
+        return false;
+    *y = steps_to_height(&terrain->grid, spot_height(terrain, &cell));
+    return true;
+}
+
 /* Whether a point lies under a solid cell. */
 holm_answer holm_is_buried(const holm_terrain *terrain, holm_point point);
+
+HOT_INLINE holm_answer is_buried(const holm_terrain *terrain, holm_point point) {
+    double ground;
+    bool is_above = glance_at_ground(terrain, point.x, point.z, &ground) && point.y >= ground;
+    return is_above ? HOLM_MISS : holm_is_buried(terrain, point);
+}
 
 #endif
