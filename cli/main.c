@@ -21,7 +21,7 @@ static const command *const COMMANDS[] = {&IMPORT_COMMAND,
 static void list_commands(FILE *out) {
     fputs("usage: holm COMMAND [options]\n\n", out);
     for (const command *const *each = COMMANDS; *each; each++)
-        fprintf(out, "  %-9s%-23s%s\n", (*each)->name, (*each)->operands, (*each)->summary);
+        fprintf(out, "  %-9s%-15s%s\n", (*each)->name, (*each)->operands, (*each)->summary);
     fputs("\nA FILE or an IN is a path or an HTTP(S) URL. holm COMMAND --help lists a command's "
           "options.\n",
           out);

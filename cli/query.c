@@ -7,8 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const option OPTIONS[] = {{"radius", "R", "of the sphere that sweep moves, in metres"}, {0}};
+
 typedef struct {
     const holm_terrain *terrain;
+    double radius;
     name_text layer_names[HOLM_MAX_LAYERS];
 } answerer;
 
@@ -49,20 +52,38 @@ static const holm_ray *to_rays(double (*requests)[MOST_NUMBERS], size_t count, h
     return rays;
 }
 
+static void print_hit(const holm_hit *hit, bool has_depth) {
+    if (hit->answer != HOLM_HIT) {
+        puts("{\"hit\":false,\"fraction\":null,\"point\":null,\"normal\":null}");
+        return;
+    }
+    printf("{\"hit\":true,\"fraction\":%.17g,\"point\":[" LENGTH "," LENGTH "," LENGTH "],"
+           "\"normal\":" DIRECTION ",\"underside\":%s",
+           hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
+           hit->normal.z, hit->underside ? "true" : "false");
+    if (has_depth)
+        printf(",\"depth\":" LENGTH, hit->depth);
+    puts("}");
+}
+
 static void answer_rays(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
     const answerer *from = context;
     holm_ray rays[MOST_REQUESTS] = {0};
     holm_hit hits[MOST_REQUESTS];
     holm_cast_rays(from->terrain, to_rays(requests, count, rays), hits, count);
-    for (const holm_hit *hit = hits; hit < hits + count; hit++) {
-        if (hit->answer != HOLM_HIT) {
-            puts("{\"hit\":false,\"fraction\":null,\"point\":null,\"normal\":null}");
-            continue;
-        }
-        printf("{\"hit\":true,\"fraction\":%.17g,\"point\":[" LENGTH "," LENGTH "," LENGTH "],"
-               "\"normal\":" DIRECTION ",\"underside\":%s}\n",
-               hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x,
-               hit->normal.y, hit->normal.z, hit->underside ? "true" : "false");
+    for (size_t i = 0; i < count; i++)
+        print_hit(&hits[i], false);
+}
+
+static void answer_sweeps(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
+    const answerer *from = context;
+    for (size_t i = 0; i < count; i++) {
+        const double *at = requests[i];
+        holm_point centre = {at[0], at[1], at[2]},
+                   move = {at[3] - at[0], at[4] - at[1], at[5] - at[2]};
+        holm_hit hit;
+        holm_sweep(from->terrain, &(holm_capsule){centre, centre, from->radius}, move, &hit);
+        print_hit(&hit, true);
     }
 }
 
@@ -77,6 +98,10 @@ static void answer_sight(void *context, double (*requests)[MOST_NUMBERS], size_t
 
 static request_handler choose_handler(const call *given) {
     const char *kind = given->operands[1], *ends = "x y z x y z";
+    if (!strcmp(kind, "sweep") != (find_option(given, "radius") != NULL))
+        refuse_call(given, "sweep needs --radius R, and no other query takes it");
+    if (!strcmp(kind, "sweep"))
+        return (request_handler){6, ends, answer_sweeps, NULL};
     if (!strcmp(kind, "height"))
         return (request_handler){2, "x z", answer_heights, NULL};
     if (!strcmp(kind, "ray"))
@@ -88,10 +113,13 @@ static request_handler choose_handler(const call *given) {
 
 static int run(const call *given) {
     request_handler handler = choose_handler(given);
+    double radius = 0;
+    if (option_numbers(given, "radius", 1, 1, &radius) && !(radius >= 0 && radius < 1e15))
+        refuse_call(given, "--radius must be 0 or more, and less than 1e15");
     holm_terrain *terrain = open_terrain(given);
     if (!terrain)
         return EXIT_FAILURE;
-    answerer from = {.terrain = terrain};
+    answerer from = {.terrain = terrain, .radius = radius};
     holm_settings settings = holm_describe(terrain).settings;
     for (int i = 0; i < settings.layer_count; i++)
         from.layer_names[i] = quoted(settings.layers[i].name);
@@ -103,7 +131,7 @@ static int run(const call *given) {
 
 const command QUERY_COMMAND = {
     .name = "query",
-    .operands = "FILE height|ray|sight",
+    .operands = "FILE QUERY",
     .operand_count = 2,
     .summary = "Answer requests from standard input",
     .details =
@@ -111,5 +139,7 @@ const command QUERY_COMMAND = {
         "of JSON.\n\n"
         "  height  x z            y (null where there is no ground), normal, material, colour\n"
         "  ray     x y z x y z    hit, fraction, point, normal, underside\n"
-        "  sight   x y z x y z    clear\n",
+        "  sight   x y z x y z    clear\n"
+        "  sweep   x y z x y z    as ray, for a sphere's centre; and depth, if it starts inside\n",
+    .options = {OPTIONS},
     .run = run};

@@ -10,14 +10,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)"}, {0}};
+static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)"},
+                                 {"walk", NULL, "start on foot, under --camera or at the target"},
+                                 {0}};
 
 #define CONTROLS                                                                                   \
     "  left drag     orbit, or look around      F    fly, or orbit\n"                              \
     "  right drag    pan                        G    wireframe\n"                                  \
     "  wheel         zoom                       L    levels of detail\n"                           \
     "  double click  orbit around that point    R    back to the start\n"                          \
-    "  W A S D Q E   move; faster with Shift    Esc  quit\n"
+    "  W A S D Q E   move; faster with Shift    V    walk from the point ahead, or fly\n"          \
+    "  Space         jump, when walking         Esc  quit\n"
 
 typedef struct {
     const holm_terrain *terrain;
@@ -41,19 +44,30 @@ static bool pick(const viewer *view, double x, double y, holm_hit *hit) {
     return holm_cast_ray(view->terrain, &ray, hit) == HOLM_HIT;
 }
 
+/* Does nothing where there is no ground. */
+static void walk_from(viewer *view, holm_point place) {
+    if (holm_height(view->terrain, place.x, place.z, &place.y) == HOLM_HIT)
+        start_walking(&view->rig, place);
+}
+
 static void press_key(viewer *view, SDL_Keycode key) {
     holm_hit hit;
     holm_ray ahead =
         holm_camera_ray(&view->camera, view->camera.width / 2.0, view->camera.height / 2.0, 1e10);
+    bool sees_ground = holm_cast_ray(view->terrain, &ahead, &hit) == HOLM_HIT && hit.fraction > 0;
     if (key == SDLK_f) {
-        view->rig.is_flying = !view->rig.is_flying;
-        if (holm_cast_ray(view->terrain, &ahead, &hit) == HOLM_HIT && hit.fraction > 0)
-            view->rig.target = hit.point;
+        view->rig.mode = view->rig.mode == FLYING ? ORBITING : FLYING;
+        view->rig.target = sees_ground ? hit.point : view->rig.target;
     }
+    if (key == SDLK_v && view->rig.mode == WALKING)
+        view->rig.mode = FLYING;
+    else if (key == SDLK_v)
+        walk_from(view, sees_ground ? hit.point : view->rig.position);
     if (key == SDLK_l)
         view->frame.mode = view->frame.mode == HOLM_GL_LEVELS ? HOLM_GL_SHADED : HOLM_GL_LEVELS;
     if (key == SDLK_r)
-        view->rig = (rig){view->terrain, view->start.position, view->start.target, false};
+        view->rig =
+            (rig){view->terrain, view->start.position, view->start.target, .mode = ORBITING};
     view->frame.wireframe ^= key == SDLK_g;
     view->is_closed |= key == SDLK_ESCAPE;
 }
@@ -73,7 +87,7 @@ static void handle_event(viewer *view, const SDL_Event *event) {
                  (holm_point){-motion->xrel * pan_per_unit, 0, motion->yrel * pan_per_unit});
     else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks == 2 &&
              pick(view, event->button.x + 0.5, event->button.y + 0.5, &hit) && hit.fraction > 0)
-        view->rig = (rig){view->terrain, view->rig.position, hit.point, false};
+        view->rig = (rig){view->terrain, view->rig.position, hit.point, .mode = ORBITING};
     view->is_closed |= event->type == SDL_QUIT;
 }
 
@@ -94,12 +108,20 @@ static void take_input(viewer *view, double seconds) {
         if (event.type == SDL_KEYDOWN)
             keys[event.key.keysym.scancode] = 1;
     }
-    double speed = keys[SDL_SCANCODE_LSHIFT] || keys[SDL_SCANCODE_RSHIFT] ? 3 : 0.7;
-    if (point_length(direction_of(keys)) > 0)
-        move_rig(&view->rig, point_scale(direction_of(keys), speed * seconds));
+    bool is_fast = keys[SDL_SCANCODE_LSHIFT] || keys[SDL_SCANCODE_RSHIFT];
+    holm_point way = direction_of(keys);
+    if (view->rig.mode == WALKING) {
+        const double jump = 5, speed = (is_fast ? 14 : 5) / fmax(hypot(way.x, way.z), 1);
+        walk_rig(&view->rig,
+                 (holm_point){way.x * speed, keys[SDL_SCANCODE_SPACE] * jump, way.z * speed},
+                 seconds);
+    } else if (point_length(way) > 0) {
+        move_rig(&view->rig, point_scale(way, (is_fast ? 3 : 0.7) * seconds));
+    }
 }
 
 static void show_title(const viewer *view) {
+    static const char *const modes[] = {"orbit", "fly", "walk"};
     char under[128] = "", title[256];
     int x, y;
     holm_hit hit;
@@ -111,8 +133,8 @@ static void show_title(const viewer *view) {
         snprintf(under, sizeof under, " | %.2f, %.2f, %.2f %s", hit.point.x, hit.point.y,
                  hit.point.z, info.settings.layers[surface.material].name);
     }
-    snprintf(title, sizeof title, "Holm | %s | %.0fk triangles%s",
-             view->rig.is_flying ? "fly" : "orbit", (double)view->stats.triangles / 1000, under);
+    snprintf(title, sizeof title, "Holm | %s | %.0fk triangles%s", modes[view->rig.mode],
+             (double)view->stats.triangles / 1000, under);
     view->shown.sdl.SDL_SetWindowTitle(view->shown.handle, title);
 }
 
@@ -143,7 +165,9 @@ static bool run_viewer(viewer *view) {
         if (!draw_frame(view))
             return false;
         double taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
-        if (taken > cheap && point_length(direction_of(sdl->SDL_GetKeyboardState(NULL))) == 0)
+        bool is_falling = view->rig.mode == WALKING && !view->rig.walker.is_on_ground;
+        if (taken > cheap && !is_falling &&
+            point_length(direction_of(sdl->SDL_GetKeyboardState(NULL))) == 0)
             sdl->SDL_WaitEvent(NULL);
         take_input(view, fmin(taken, longest_step));
     }
@@ -177,7 +201,9 @@ static int run(const call *given) {
         return EXIT_FAILURE;
     place_camera(given, terrain, &view.start);
     view.terrain = terrain;
-    view.rig = (rig){terrain, view.start.position, view.start.target, false};
+    view.rig = (rig){terrain, view.start.position, view.start.target, .mode = ORBITING};
+    if (find_option(given, "walk"))
+        walk_from(&view, find_option(given, "camera") ? view.start.position : view.start.target);
     if (open_window(&view.shown, view.start.width, view.start.height))
         view.gl = start_renderer(given, terrain);
     bool ok = view.gl && fputs(CONTROLS, stdout) >= 0 && fflush(stdout) == 0 && run_viewer(&view);

@@ -32,6 +32,11 @@ foreach(name coordinates terrain heights rays files damage meshes draw_lists tex
 endforeach()
 holm_add_test(format reference_plane.c reference_reader.c)
 
+enable_language(CXX)
+pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
+holm_add_test(hand_off bullet_rays.cpp)
+target_link_libraries(test_hand_off PRIVATE PkgConfig::BULLET)
+
 function(holm_add_script name)
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${PROJECT_BINARY_DIR})
 endfunction()
@@ -68,6 +73,11 @@ if(HOLM_GL)
     # Mesa is unloaded before the leak check, with memory of its own still held.
     set_tests_properties(${drawing_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
+foreach(example server bullet_drop jolt_drop)
+    if(TARGET example_${example})
+        add_test(NAME example_${example} COMMAND example_${example})
+    endif()
+endforeach()
 if(HOLM_SHARED AND HOLM_IO AND HOLM_EXAMPLES)
     holm_add_script(install)
 endif()

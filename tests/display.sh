@@ -63,5 +63,9 @@ act mousedown 1 mousemove 170 112 mouseup 1
 xdotool key f key g key l
 wait_for shows fly
 act key e
+xdotool key g key l key v
+wait_for shows walk
+act mousemove 160 190
+act key s
 xdotool key Escape
 wait "$viewer"

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 
 enum { SCENES = 24, QUERIES = 1500 };
-enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, HASH_COUNT };
+enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, BODIES, HASH_COUNT };
 
 static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
-                                              "island",  "meshes", "textures"};
+                                              "island",  "meshes", "textures", "bodies"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x6dac47e622f85efdu, 0xa00850043c85bf74u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u};
+    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u, 0xc831d982e5fdba5au};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -51,6 +51,37 @@ static void mix_queries(const scene *map, const holm_terrain *terrain, uint64_t 
         MIX(&hashes[RAYS], hits[i].underside);
         MIX(&hashes[RAYS], hits[i].point);
         MIX(&hashes[RAYS], hits[i].normal);
+    }
+}
+
+static void mix_bodies(const scene *map, const holm_terrain *terrain, uint64_t *hash) {
+    rng random = {2};
+    double cell = map->settings.spacing_x;
+    holm_mover mover = {.position =
+                            scene_vertex(map, map->settings.columns / 2, map->settings.rows / 2)};
+    for (int i = 0; i < 100; i++) {
+        holm_point at = random_point(map, &random), move = {0, -cell, 0};
+        holm_height(terrain, at.x, at.z, &at.y);
+        at.y += random_between(&random, 0, 2 * cell);
+        move.x = random_between(&random, -cell, cell);
+        move.z = random_between(&random, -cell, cell);
+        holm_capsule shape = {at, {at.x + i % 2 * move.z, at.y, at.z}, cell / 2};
+        holm_hit hit;
+        holm_closest closest;
+        holm_contact contacts[4] = {0};
+        size_t count;
+        holm_sweep(terrain, &shape, move, &hit);
+        holm_closest_point(terrain, at, 3 * cell, &closest);
+        holm_contacts(terrain, &shape, contacts, 4, &count);
+        holm_support(terrain, &(holm_footprint){at.x, at.z, cell, 2 * cell, move.x, move.z, i % 2},
+                     &at, NULL);
+        holm_move(terrain, NULL, &(holm_mover_input){0.1, move.x, move.z, i % 30 ? 0 : 3}, &mover);
+        MIX(hash, hit.fraction);
+        MIX(hash, hit.normal);
+        MIX(hash, closest);
+        MIX(hash, at);
+        MIX(hash, mover.position);
+        mix(hash, contacts, count * sizeof *contacts);
     }
 }
 
@@ -102,6 +133,7 @@ static int count_wrong_hashes(const holm_host *host) {
         uint64_t content = holm_describe(opened).hash;
         MIX(&hashes[CONTENT], content);
         mix_queries(&map, opened, hashes);
+        mix_bodies(&map, opened, &hashes[BODIES]);
         mix_drawing(opened, hashes);
         holm_destroy(opened);
         free_scene(&map);

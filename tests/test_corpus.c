@@ -1,6 +1,6 @@
 /* Real files, against the values that GDAL and others read from them. HOLM_CORPUS names the folder,
  * and its MANIFEST.tsv has a line for each file. */
-#include "support.h"
+#include "wander.h"
 
 #include <holm/io.h>
 
@@ -145,12 +145,25 @@ TEST(every_elevation_file_imports_to_its_manifest) {
     assert_true(checked > 0);
 }
 
+/* The Pyrenees, shrunk so that a stride crosses cells. */
+TEST(a_thousand_movers_take_ten_thousand_steps_on_real_mountains) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/srtm/N42E001.hgt", corpus);
+    holm_import_def def = {
+        .spacing_x = 0.68, .spacing_z = 0.93, .height_scale = 0.016, .fill_voids = true};
+    holm_terrain *mountains = holm_import(path, &def, NULL, NULL);
+    assert_non_null(mountains);
+    assert_wanderers_stay_above(mountains, 1000, 10000);
+    holm_destroy(mountains);
+}
+
 int main(void) {
     corpus = getenv("HOLM_CORPUS");
     if (!corpus || !*corpus)
         return SKIPPED;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_elevation_file_imports_to_its_manifest),
+        cmocka_unit_test(a_thousand_movers_take_ten_thousand_steps_on_real_mountains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

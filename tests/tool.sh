@@ -71,3 +71,11 @@ LD_DEBUG=files holm info near.holm >/dev/null 2>loaded.txt
 ! grep -q libgdal loaded.txt || fail "info loaded GDAL"
 LD_DEBUG=files import slope.asc >/dev/null 2>loaded.txt
 grep -q libgdal loaded.txt || fail "the check for GDAL cannot see it"
+
+# A slope of 3 in 4: a sphere of radius 2 rests 2.5 above it.
+grid slope.asc 3 2 0 7.5 15 0 7.5 15
+import slope.asc >/dev/null
+printf '8 18.5 5 8 -1.5 5\n8 30 5 9 29 5\n8 1 5 8 9 5\n' | holm query out.holm sweep --radius 2 |
+    holds '(.[0] | (.fraction | near(0.5; 1e-4)) and (.point[0] | near(9.2; 1e-3)) and .depth == 0) and
+        .[1].hit == false and (.[2] | .fraction == 0 and (.depth | near(6; 1e-3)) and (.normal[1] | near(0.8; 1e-4)))'
+refuses 2 "needs --radius" holm query out.holm sweep </dev/null

@@ -3,13 +3,21 @@
 #include "base/point.h"
 #include "framing.h"
 
+static const holm_point UP = {0, 1, 0};
+
+static holm_point right_of(const rig *camera) {
+    holm_point ahead = point_sub(camera->target, camera->position);
+    return point_unit((holm_point){-ahead.z + 1e-9, 0, ahead.x});
+}
+
 static void keep_above_ground(rig *camera) {
     double ground, margin = fmin(holm_describe(camera->terrain).settings.spacing_x, 1);
-    if (holm_height(camera->terrain, camera->position.x, camera->position.z, &ground) != HOLM_HIT)
+    if (camera->mode == WALKING ||
+        holm_height(camera->terrain, camera->position.x, camera->position.z, &ground) != HOLM_HIT)
         return;
     double lift = fmax(ground + margin - camera->position.y, 0);
     camera->position.y += lift;
-    camera->target.y += camera->is_flying ? lift : 0;
+    camera->target.y += camera->mode != ORBITING ? lift : 0;
 }
 
 void turn_rig(rig *camera, double yaw, double pitch) {
@@ -19,7 +27,7 @@ void turn_rig(rig *camera, double yaw, double pitch) {
     yaw += atan2(ahead.z, ahead.x);
     pitch = clamp_double(atan2(ahead.y, hypot(ahead.x, ahead.z)) - pitch, -steepest, steepest);
     ahead = (holm_point){cos(yaw) * cos(pitch), sin(pitch), sin(yaw) * cos(pitch)};
-    if (camera->is_flying)
+    if (camera->mode != ORBITING)
         camera->target = point_along(camera->position, ahead, distance);
     else
         camera->position = point_along(camera->target, ahead, -distance);
@@ -28,7 +36,7 @@ void turn_rig(rig *camera, double yaw, double pitch) {
 
 void zoom_rig(rig *camera, double notches) {
     const double per_notch = 0.85, nearest = 0.01, farthest = 1e9;
-    if (camera->is_flying) {
+    if (camera->mode != ORBITING) {
         move_rig(camera, (holm_point){0, 0, notches * 0.3});
         return;
     }
@@ -40,16 +48,38 @@ void zoom_rig(rig *camera, double notches) {
 
 void move_rig(rig *camera, holm_point amount) {
     const double least_flying_unit = 8; /* metres */
-    const holm_point up = {0, 1, 0};
+    if (camera->mode == WALKING)
+        return;
     holm_point ahead = point_sub(camera->target, camera->position);
-    holm_point right = point_unit((holm_point){-ahead.z + 1e-9, 0, ahead.x});
-    holm_point forward = camera->is_flying ? point_unit(ahead) : point_cross(up, right);
+    holm_point right = right_of(camera);
+    holm_point forward = camera->mode != ORBITING ? point_unit(ahead) : point_cross(UP, right);
     holm_point step =
-        point_along(point_along(point_scale(right, amount.x), up, amount.y), forward, amount.z);
-    step = point_scale(step, camera->is_flying ? fmax(clearance(camera->terrain, camera->position),
-                                                      least_flying_unit)
-                                               : point_length(ahead));
+        point_along(point_along(point_scale(right, amount.x), UP, amount.y), forward, amount.z);
+    step = point_scale(step,
+                       camera->mode != ORBITING
+                           ? fmax(clearance(camera->terrain, camera->position), least_flying_unit)
+                           : point_length(ahead));
     camera->position = point_add(camera->position, step);
     camera->target = point_add(camera->target, step);
     keep_above_ground(camera);
+}
+
+void start_walking(rig *camera, holm_point place) {
+    camera->target = point_add(camera->position, point_cross(UP, right_of(camera)));
+    camera->mode = WALKING;
+    camera->walker = (holm_mover){.position = place};
+    walk_rig(camera, (holm_point){0, 0, 0}, 0);
+}
+
+void walk_rig(rig *camera, holm_point speed, double seconds) {
+    const double eye_height = 1.7, fall_allowed = 50;
+    holm_point right = right_of(camera);
+    holm_point way = point_along(point_scale(right, speed.x), point_cross(UP, right), speed.z);
+    holm_move(camera->terrain, NULL, &(holm_mover_input){seconds, way.x, way.z, speed.y},
+              &camera->walker);
+    holm_point eye = point_along(camera->walker.position, UP, eye_height);
+    camera->target = point_add(eye, point_sub(camera->target, camera->position));
+    camera->position = eye;
+    if (eye.y < holm_describe(camera->terrain).height_min - fall_allowed)
+        camera->mode = FLYING;
 }

@@ -4,10 +4,13 @@
 
 #include <holm/holm.h>
 
+typedef enum { ORBITING, FLYING, WALKING } rig_mode;
+
 typedef struct {
     const holm_terrain *terrain;
     holm_point position, target;
-    bool is_flying; /* it turns about its position, and not about the target */
+    rig_mode mode; /* only an orbit turns about the target */
+    holm_mover walker;
 } rig;
 
 /* Radians, to the right and downward. */
@@ -19,5 +22,12 @@ void zoom_rig(rig *camera, double notches);
 /* Right, up and forward, in units of the height above the ground when flying, and of the distance
  * to the target, on the level, when not. */
 void move_rig(rig *camera, holm_point amount);
+
+/* Stands on the ground at a place, facing as it did. */
+void start_walking(rig *camera, holm_point place);
+
+/* `speed` is to the right and forward, in m/s, and its y is a jump's. A walker who falls out of the
+ * world flies on from there. */
+void walk_rig(rig *camera, holm_point speed, double seconds);
 
 #endif

@@ -21,7 +21,7 @@ typedef struct {
     /* Of the body, as x, y, z, w: none, or a quarter turn that gives the engine's diagonal. */
     double rotation[4];
     double half_range;                             /* the heights lie within this of 0 */
-    bool flip_quad_edges, use_diamond_subdivision; /* for Bullet */
+    bool flip_quad_edges, use_diamond_subdivision; /* for Bullet; see the note on its rays */
     uint64_t filled_triangles;                     /* of holes, that are solid to the engine */
 } holm_height_field;
 

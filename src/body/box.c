@@ -15,8 +15,18 @@ time_span holm_cross_box(holm_box box, holm_point move, holm_box other) {
     return cross_axis(cross_axis(during, ahead.y, behind.y, move.y), ahead.z, behind.z, move.z);
 }
 
+bool holm_trim_box(const holm_terrain *terrain, holm_box *box) {
+    holm_box all = box_of_cells(&terrain->grid, all_cells(terrain), terrain->span);
+    holm_point low = {max_double(all.min.x, box->min.x), max_double(all.min.y, box->min.y),
+                      max_double(all.min.z, box->min.z)};
+    holm_point high = {min_double(all.max.x, box->max.x), min_double(all.max.y, box->max.y),
+                       min_double(all.max.z, box->max.z)};
+    *box = (holm_box){low, high};
+    return low.x <= high.x && low.y <= high.y && low.z <= high.z;
+}
+
 /* The triangle is relative to the box's centre. */
-static bool parts_them(holm_point direction, const triangle *face, holm_point half) {
+HOT_INLINE bool parts_them(holm_point direction, const triangle *face, holm_point half) {
     double a = point_dot(direction, face->a), b = point_dot(direction, face->b),
            c = point_dot(direction, face->c);
     double reach =
@@ -26,16 +36,18 @@ static bool parts_them(holm_point direction, const triangle *face, holm_point ha
 
 /* Two convex things are apart only if one of these directions parts them. */
 static bool touches_box(const triangle *face, holm_point half) {
-    static const holm_point sides[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    const holm_point edges[] = {point_sub(face->b, face->a), point_sub(face->c, face->b),
-                                point_sub(face->a, face->c)};
-    bool is_apart = parts_them(face->up, face, half);
-    UNROLL
-    for (int i = 0; i < 3; i++) {
-        is_apart |= parts_them(sides[i], face, half);
-        UNROLL
-        for (int k = 0; k < 3; k++)
-            is_apart |= parts_them(point_cross(sides[i], edges[k]), face, half);
+    const holm_point corners[] = {face->a, face->b, face->c, face->a};
+    if (parts_them((holm_point){0, 1, 0}, face, half) || parts_them(face->up, face, half))
+        return false;
+    bool is_apart = parts_them((holm_point){1, 0, 0}, face, half) ||
+                    parts_them((holm_point){0, 0, 1}, face, half);
+    for (int i = 0; i < 3 && !is_apart; i++) {
+        holm_point at = corners[i], edge = point_sub(corners[i + 1], at);
+        if (fabs(at.x) <= half.x && fabs(at.y) <= half.y && fabs(at.z) <= half.z)
+            return true;
+        is_apart = parts_them((holm_point){0, -edge.z, edge.y}, face, half) ||
+                   parts_them((holm_point){edge.z, 0, -edge.x}, face, half) ||
+                   parts_them((holm_point){-edge.y, edge.x, 0}, face, half);
     }
     return !is_apart;
 }
@@ -49,15 +61,8 @@ typedef struct {
 
 static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
     triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0});
-    holm_triangle found = {{face.a, face.b, face.c}, at.column, at.row, at.part, 0};
-    for (int i = 0; i < 3; i++) {
-        holm_point to_middle =
-            point_scale(point_sub(found.corners[(i + 1) % 3], found.corners[i]), 0.5);
-        surroundings edge =
-            holm_survey_point(terrain, found.corners[i], to_middle, point_unit(face.up));
-        found.sharp_edges |= (uint32_t)(edge.count < 2 || edge.lowest < 0) << i;
-    }
-    return found;
+    return (holm_triangle){
+        {face.a, face.b, face.c}, at.column, at.row, at.part, holm_sharp_edges(terrain, at)};
 }
 
 static void take_facets(gatherer *self, const facet *facets, int count) {
@@ -71,21 +76,16 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
 
 holm_answer holm_triangles_in(const holm_terrain *terrain, holm_box box, holm_triangle *triangles,
                               size_t capacity, size_t *count) {
-    holm_box all = box_of_cells(&terrain->grid, all_cells(terrain), terrain->span);
-    holm_point low = {max_double(all.min.x, box.min.x), max_double(all.min.y, box.min.y),
-                      max_double(all.min.z, box.min.z)};
-    holm_point high = {min_double(all.max.x, box.max.x), min_double(all.max.y, box.max.y),
-                       min_double(all.max.z, box.max.z)};
-    holm_point half = point_scale(point_sub(high, low), 0.5);
+    bool is_near = holm_trim_box(terrain, &box);
+    holm_point half = point_scale(point_sub(box.max, box.min), 0.5);
     double slack = body_slack(&terrain->grid) / 8;
-    box_search search = {
-        make_gatherer(terrain, (holm_box){low, high}, (holm_point){0, 0, 0}, take_facets),
-        point_add(low, half),
-        point_add(half, (holm_point){slack, slack, slack}),
-        triangles,
-        capacity,
-        0};
-    if (half.x >= 0 && half.y >= 0 && half.z >= 0)
+    box_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_facets),
+                         point_add(box.min, half),
+                         point_add(half, (holm_point){slack, slack, slack}),
+                         triangles,
+                         capacity,
+                         0};
+    if (is_near)
         DISPATCH(terrain->cpu, holm_gather)(&search.near);
     *count = search.count;
     return search.near.unloaded_time <= 1 ? HOLM_NOT_LOADED : search.count ? HOLM_HIT : HOLM_MISS;

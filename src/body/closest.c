@@ -1,5 +1,4 @@
 /* The nearest point of the surface. The pyramid is searched nearest child first. */
-#include "body/gather.h"
 #include "body/nearest.h"
 #include "query/boxes.h"
 
@@ -16,7 +15,9 @@ static void try_cell(seeker *seek, const holm_patch *patch, node at) {
     if (is_hole(patch, within_patch(at.column), within_patch(at.row)))
         return;
     for (int part = 0; part < CELL_TRIANGLES; part++) {
-        triangle face = make_triangle(seek->terrain, (facet){node_samples(patch, at), at.column, at.row, part}, seek->position);
+        triangle face =
+            make_triangle(seek->terrain, (facet){node_samples(patch, at), at.column, at.row, part},
+                          seek->position);
         face.up = point_unit(face.up);
         nearness near = nearest_to(face, NULL, true);
         if (seek->is_found ? near.squared < seek->squared : near.squared <= seek->squared)
@@ -36,6 +37,13 @@ static double gap_along(double position, double low, double high) {
     return max_double(max_double(low - position, position - high), 0);
 }
 
+/* Squared; NaN if they are past the terrain's edge. */
+static double gap_to_cells(const holm_axis *line, double position, int first, int count) {
+    double gap =
+        gap_along(position, axis_to_world(line, first), axis_to_world(line, first + count));
+    return first < line->cells ? gap * gap : NAN;
+}
+
 static node child_of(node parent, int child) {
     int shift = child_shift(parent.level);
     return (node){parent.level - 1, parent.column + (child % BLOCK_SIDE << shift),
@@ -48,19 +56,27 @@ static void measure_children(const seeker *seek, const holm_patch *patch, node a
     const holm_block *block = at.level >= REGION_LEVEL ? region_block(seek->terrain, at)
                               : at.level > CELL_LEVEL  ? patch_block(patch, at)
                                                        : NULL;
-    for (int i = 0, side = 1 << child_shift(at.level); i < BLOCK_CHILDREN; i++) {
-        node child = child_of(at, i);
-        gaps[i] = NAN;
-        if (child.column >= grid->x.cells || child.row >= grid->z.cells)
-            continue;
-        holm_span span = block ? (holm_span){block->bounds[LOW][i], block->bounds[HIGH][i]}
-                               : cell_span(node_samples(patch, child));
-        holm_box box = box_of_cells(grid, (holm_rect){child.column, child.row, side, side}, span);
-        holm_point gap = {gap_along(seek->position.x, box.min.x, box.max.x),
-                          gap_along(seek->position.y, box.min.y, box.max.y),
-                          gap_along(seek->position.z, box.min.z, box.max.z)};
-        gaps[i] = point_dot(gap, gap) * (1 - 0x1p-40);
+    int side = 1 << child_shift(at.level);
+    double across[BLOCK_SIDE], down[BLOCK_SIDE];
+    for (int i = 0; i < BLOCK_SIDE; i++) {
+        across[i] = gap_to_cells(&grid->x, seek->position.x, at.column + i * side, side);
+        down[i] = gap_to_cells(&grid->z, seek->position.z, at.row + i * side, side);
     }
+    holm_block leaf;
+    for (int i = 0; !block && i < BLOCK_CHILDREN; i++) {
+        holm_span span =
+            cell_span(node_samples(patch, at) + (i / BLOCK_SIDE * STRIP_PITCH + i % BLOCK_SIDE));
+        leaf.bounds[LOW][i] = span.low;
+        leaf.bounds[HIGH][i] = span.high;
+    }
+    block = block ? block : &leaf;
+    for (int i = 0; i < BLOCK_CHILDREN; i++) {
+        double up = gap_along(seek->position.y, steps_to_height(grid, block->bounds[LOW][i]),
+                              steps_to_height(grid, block->bounds[HIGH][i]));
+        gaps[i] = up * up;
+    }
+    for (int i = 0; i < BLOCK_CHILDREN; i++)
+        gaps[i] = (gaps[i] + across[i % BLOCK_SIDE] + down[i / BLOCK_SIDE]) * (1 - 0x1p-40);
 }
 
 static void seek_in(seeker *seek, node at, double gap) {

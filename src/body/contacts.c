@@ -67,10 +67,11 @@ static bool is_seen_through_ground(const toucher *touch, holm_point on_axis,
 static void add_contact(const toucher *touch, const nearness *near) {
     double distance = sqrt(near->squared);
     holm_point on_axis = point_scale(touch->line.along, near->share);
-    holm_point point = point_sub(on_axis, near->offset), normal = point_scale(near->offset, 1 / distance);
-    if (near->on_edge != 0 && holm_survey_point(touch->search.terrain, touch->origin, point, normal).highest > 0)
-        return;
+    holm_point point = point_sub(on_axis, near->offset),
+               normal = point_scale(near->offset, 1 / distance);
     holm_contact contact = {point_add(touch->origin, point), normal, touch->radius - distance};
+    if (near->on_edge != 0 && holm_rises_above(touch->search.terrain, contact.point, normal))
+        return;
     if (!is_seen_through_ground(touch, on_axis, &contact) && adds_to_row(touch, &contact))
         insert_contact(touch->found, &contact);
 }
@@ -79,8 +80,10 @@ static void add_contact(const toucher *touch, const nearness *near) {
 HOT_INLINE bool has_nearer_beyond(const toucher *touch, holm_point up, nearness near) {
     const holm_terrain *terrain = touch->search.terrain;
     const double share = 0x1p-6; /* of the way to the axis's foot on the triangle's plane */
-    holm_point step = point_scale(point_along(near.offset, up, -point_dot(near.offset, up) / point_dot(up, up)), share);
-    holm_point from = point_along(touch->origin, touch->line.along, near.share), apart = point_sub(near.offset, step);
+    holm_point step = point_scale(
+        point_along(near.offset, up, -point_dot(near.offset, up) / point_dot(up, up)), share);
+    holm_point from = point_along(touch->origin, touch->line.along, near.share),
+               apart = point_sub(near.offset, step);
     double ground;
     if (!glance_at_ground(terrain, from.x - apart.x, from.z - apart.z, &ground))
         return false;
@@ -107,10 +110,13 @@ HOT_INLINE void consider_end(const toucher *touch, triangle face, double share) 
         consider(touch, face.up, near);
 }
 
-HOT_INLINE void consider_listed(const toucher *touch, const triangle_list *list, int i, int on_edge) {
+HOT_INLINE void consider_listed(const toucher *touch, const triangle_list *list, int i,
+                                int on_edge) {
     triangle face = listed_triangle(list, i);
     double share = list->share[i];
-    consider(touch, face.up, (nearness){listed_point(&list->offset, i), list->distance[i] * list->distance[i], share, on_edge});
+    consider(touch, face.up,
+             (nearness){listed_point(&list->offset, i), list->distance[i] * list->distance[i],
+                        share, on_edge});
     if (touch->line.squared > 0) {
         consider_end(touch, face, share < 0.5);
         if (share > 0 && share < 1)
@@ -135,7 +141,8 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
         measure_all(&list, pad_list(&list, count), touch->line, true);
     else
         measure_all(&list, pad_list(&list, count), touch->line, false);
-    /* Nearly every face is a contact and nearly no edge is, so sorting them spares wrong guesses. */
+    /* Nearly every face is a contact and nearly no edge is, so sorting them spares wrong guesses.
+     */
     int touched[2][MOST_LISTED], counts[2] = {0, 0};
     double least = INFINITY, reach = touch->radius - 2 * touch->slack;
     for (int i = 0; i < count; i++) {
@@ -151,7 +158,8 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
         self->last_time = -1;
         return;
     }
-    UNROLL for (int on_edge = 0; on_edge < 2; on_edge++) {
+    UNROLL
+    for (int on_edge = 0; on_edge < 2; on_edge++) {
         for (int i = 0; i < counts[on_edge]; i++)
             consider_listed(touch, &list, touched[on_edge][i], on_edge);
     }
@@ -160,16 +168,17 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
 holm_answer KERNEL(holm_touch_sheet)(const holm_terrain *terrain, const holm_capsule *shape,
                                      contact_list *found) {
     double radius = working_radius(terrain, shape);
-    toucher touch = {
-        gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0}, take_facets),
-        shape->a,
-        make_axis(point_sub(shape->b, shape->a)),
-        radius,
-        body_slack(&terrain->grid),
-        found,
-        false};
+    toucher touch = {gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0}, take_facets),
+                     shape->a,
+                     make_axis(point_sub(shape->b, shape->a)),
+                     radius,
+                     body_slack(&terrain->grid),
+                     found,
+                     false};
     found->count = 0;
     found->is_pierced = false;
     KERNEL(holm_gather)(&touch.search);
-    return touch.search.unloaded_time <= 1 ? HOLM_NOT_LOADED : touch.overlaps ? HOLM_HIT : HOLM_MISS;
+    return touch.search.unloaded_time <= 1 ? HOLM_NOT_LOADED
+           : touch.overlaps                ? HOLM_HIT
+                                           : HOLM_MISS;
 }

@@ -35,15 +35,19 @@ static void note_unloaded(gatherer *self, const holm_patch *patch) {
 HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rect window) {
     node at = {CELL_LEVEL, window.column, window.row};
     const uint16_t *corners = node_samples(patch, at);
-    unsigned inside = (0x1111u * ((1u << window.columns) - 1)) & ((1u << BLOCK_SIDE * window.rows) - 1);
+    unsigned inside =
+        (0x1111u * ((1u << window.columns) - 1)) & ((1u << BLOCK_SIDE * window.rows) - 1);
     if (work->count > MOST_GATHERED - CELL_TRIANGLES * BLOCK_CHILDREN)
         hand_over(work);
-    unsigned left = touch_triangles(&work->ray, &work->capsule, at, corners) & (inside | inside << BLOCK_CHILDREN);
+    unsigned left = touch_triangles(&work->ray, &work->capsule, at, corners, window.rows) &
+                    (inside | inside << BLOCK_CHILDREN);
     for (; left; left &= left - 1) {
         unsigned place = (unsigned)lowest_bit(left);
         int x = place % BLOCK_SIDE, z = place / BLOCK_SIDE % BLOCK_SIDE;
-        work->facets[work->count] = (facet){corners + (z * STRIP_PITCH + x), at.column + x, at.row + z, (int)(place / BLOCK_CHILDREN)};
-        work->count += !patch->holes || !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
+        work->facets[work->count] = (facet){corners + (z * STRIP_PITCH + x), at.column + x,
+                                            at.row + z, (int)(place / BLOCK_CHILDREN)};
+        work->count +=
+            !patch->holes || !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
     }
 }
 
@@ -92,10 +96,9 @@ typedef struct {
     double first, last; /* of all that it covers */
 } extent;
 
-/* Cut to where it could matter, which keeps the numbers small. */
-HOT_INLINE extent make_extent(double low, double high, double move, double end, double slack) {
-    low = max_double(low - slack, -1 - fabs(move));
-    high = min_double(high + slack, end + 1 + fabs(move));
+HOT_INLINE extent make_extent(double low, double high, double move, double slack) {
+    low -= slack;
+    high += slack;
     return (extent){0.5 * (low + high), 0.5 * (high - low), move, low + min_double(move, 0),
                     high + max_double(move, 0)};
 }
@@ -129,28 +132,30 @@ HOT_INLINE void aim_capsule(gathering *work, double centre_y) {
     const gatherer *self = work->self;
     const holm_grid *grid = &self->terrain->grid;
     holm_point move = self->move, half = self->half_axis;
-    double size = fabs(move.x) + fabs(move.y) + fabs(move.z) + fabs(half.x) + fabs(half.y) + fabs(half.z) +
-                  self->radius + 8 * (grid->x.spacing + grid->z.spacing) + fabs(centre_y) * grid->height_step;
-    float radius = (float)min_double(self->radius + 0x1p-19 * size + body_slack(grid), 1e9);
+    double size = fabs(move.x) + fabs(move.y) + fabs(move.z) + fabs(half.x) + fabs(half.y) +
+                  fabs(half.z) + self->radius + 8 * (grid->x.spacing + grid->z.spacing) +
+                  fabs(centre_y) * grid->height_step;
+    double radius = self->radius + 0x1p-19 * size + body_slack(grid);
+    double across = grid->x.per_metre, down = grid->z.per_metre;
     work->capsule = (lane_capsule){
-        {(float)grid->x.spacing, (float)grid->height_step, (float)grid->z.spacing},
-        {(float)(grid->height_step * grid->x.per_metre), (float)(grid->height_step * grid->z.per_metre)},
-        {(float)move.x, (float)move.y, (float)move.z},
-        {(float)half.x, (float)half.y, (float)half.z},
-        (float)centre_y,
-        radius < 1e9f ? radius * radius : INFINITY,
-        self->terrain->settings.diagonal};
+        .units = {(float)grid->x.spacing, (float)grid->height_step, (float)grid->z.spacing},
+        .slopes = {(float)(grid->height_step * across), (float)(grid->height_step * down)},
+        .move = {(float)move.x, (float)move.y, (float)move.z},
+        .half_axis = {(float)half.x, (float)half.y, (float)half.z},
+        .cells_moved = {(float)(move.x * across), (float)(move.z * down)},
+        .centre_y = (float)centre_y,
+        .radius_squared = (float)(radius * radius),
+        .diagonal_reach = (float)(radius * sqrt(across * across + down * down) +
+                                  fabs(half.x) * across + fabs(half.z) * down),
+        .diagonal = self->terrain->settings.diagonal};
 }
 
 void KERNEL(holm_gather)(gatherer *self) {
     const holm_grid *grid = &self->terrain->grid;
     holm_point low = point_to_grid(grid, self->box.min), high = point_to_grid(grid, self->box.max);
-    extent x = make_extent(low.x, high.x, self->move.x * grid->x.per_metre, grid->x.cells,
-                           grid->cell_slack);
-    extent z = make_extent(low.z, high.z, self->move.z * grid->z.per_metre, grid->z.cells,
-                           grid->cell_slack);
-    extent y = make_extent(low.y, high.y, self->move.y * grid->steps_per_metre, UINT16_MAX,
-                           grid->step_slack);
+    extent x = make_extent(low.x, high.x, self->move.x * grid->x.per_metre, grid->cell_slack);
+    extent z = make_extent(low.z, high.z, self->move.z * grid->z.per_metre, grid->cell_slack);
+    extent y = make_extent(low.y, high.y, self->move.y * grid->steps_per_metre, grid->step_slack);
     if (!(x.half >= 0 && x.last >= 0 && x.first <= grid->x.cells && z.half >= 0 && z.last >= 0 &&
           z.first <= grid->z.cells && y.half >= 0))
         return;

@@ -33,13 +33,20 @@ HOT_INLINE gatherer make_gatherer(const holm_terrain *terrain, holm_box box, hol
     return (gatherer){terrain, box, move, INFINITY, {0, 0, 0}, take, 1, INFINITY};
 }
 
-HOT_INLINE gatherer gatherer_for(const holm_terrain *terrain, const holm_capsule *shape, double radius,
-                                 holm_point move, void (*take)(gatherer *, const facet *, int)) {
-    return (gatherer){terrain, box_around(shape, radius), move, radius,
-                      point_scale(point_sub(shape->b, shape->a), 0.5), take, 1, INFINITY};
+HOT_INLINE gatherer gatherer_for(const holm_terrain *terrain, const holm_capsule *shape,
+                                 double radius, holm_point move,
+                                 void (*take)(gatherer *, const facet *, int)) {
+    return (gatherer){terrain,
+                      box_around(shape, radius),
+                      move,
+                      radius,
+                      point_scale(point_sub(shape->b, shape->a), 0.5),
+                      take,
+                      1,
+                      INFINITY};
 }
 
-/* The move is no longer than a few times the terrain, and the box is finite if it moves. */
+/* The move is no longer than a few times the terrain, and the box is within 10¹⁵ m. */
 DECLARE_KERNEL(void, holm_gather, (gatherer * self));
 
 /* When a moving box overlaps another, as a part of 0 to 1. */
@@ -48,6 +55,9 @@ typedef struct {
 } time_span;
 
 time_span holm_cross_box(holm_box box, holm_point move, holm_box other);
+
+/* The part that is within the terrain's own box. False if there is none, or for NaN. */
+bool holm_trim_box(const holm_terrain *terrain, holm_box *box);
 
 static inline holm_box box_of_cells(const holm_grid *grid, holm_rect cells, holm_span span) {
     return (holm_box){{axis_to_world(&grid->x, cells.column), steps_to_height(grid, span.low),

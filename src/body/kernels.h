@@ -28,6 +28,20 @@ HOT_INLINE holm_capsule moved_by(const holm_capsule *shape, holm_point move) {
     return (holm_capsule){point_add(shape->a, move), point_add(shape->b, move), shape->radius};
 }
 
+/* Ground with no rims cannot meet the side of an upright capsule above it before it meets the foot,
+ * so there the sphere at the foot can stand in for it. */
+HOT_INLINE holm_capsule simplest_form(const holm_terrain *terrain, const holm_capsule *shape,
+                                      holm_point move) {
+    const holm_grid *grid = &terrain->grid;
+    holm_point a = shape->a, b = shape->b;
+    double reach = working_radius(terrain, shape) + fabs(move.x) + fabs(move.z);
+    if (a.x != b.x || a.z != b.z || terrain->totals.with_holes || a.x - reach <= grid->x.origin ||
+        a.x + reach >= grid->x.edge || a.z - reach <= grid->z.origin || a.z + reach >= grid->z.edge)
+        return *shape;
+    a.y = min_double(a.y, b.y);
+    return (holm_capsule){a, a, shape->radius};
+}
+
 /* Brings a shape down from above all the ground onto its first support, no further than it is now.
  * The hit's depth is how far above its place that leaves it. */
 holm_answer holm_lift_out(const holm_terrain *terrain, const holm_capsule *shape, holm_hit *hit);

@@ -29,6 +29,7 @@ static bool is_hit(walker *self, holm_answer answer) {
 /* Goes as far as it can. True if it met something. */
 static bool travel(walker *self, holm_point move, holm_hit *hit) {
     holm_capsule shape = capsule_at(self, self->now.position);
+    shape = self->now.is_beneath ? shape : simplest_form(self->terrain, &shape, move);
     bool met = is_hit(self, DISPATCH(self->terrain->cpu, holm_sweep_sheet)(self->terrain, &shape,
                                                                            move, false, hit));
     self->now.position = point_along(self->now.position, move, hit->fraction);
@@ -212,8 +213,6 @@ static bool start_step(walker *self, const holm_mover_def *def, const holm_mover
 
 static void report_ground(walker *self) {
     holm_mover *now = &self->now;
-    now->is_beneath =
-        is_hit(self, holm_is_buried(self->terrain, capsule_at(self, now->position).a));
     holm_surface surface = {0};
     if (now->is_on_ground)
         holm_surface_at(self->terrain, now->ground_point.x, now->ground_point.z, &surface);
@@ -238,8 +237,11 @@ holm_answer holm_move(const holm_terrain *terrain, const holm_mover_def *def,
     double cell = min_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
     double longest = max_double(self.def.radius, cell / 4);
     double strides = clamp_double(ceil(point_length(wanted) / longest), 1, MOST_STRIDES);
-    for (int i = 0; i < strides && input->seconds > 0; i++)
+    for (int i = 0; i < strides && input->seconds > 0; i++) {
         stride(&self, point_scale(wanted, 1 / strides), input->seconds / strides);
+        self.now.is_beneath =
+            is_hit(&self, is_buried(terrain, capsule_at(&self, self.now.position).a));
+    }
     report_ground(&self);
     if (self.lacks_ground)
         return HOLM_NOT_LOADED;

@@ -104,7 +104,8 @@ typedef struct {
 } triangle_list;
 
 HOT_INLINE triangle listed_triangle(const triangle_list *list, int i) {
-    return triangle_of(listed_point(&list->a, i), listed_point(&list->b, i), listed_point(&list->c, i));
+    return triangle_of(listed_point(&list->a, i), listed_point(&list->b, i),
+                       listed_point(&list->c, i));
 }
 
 HOT_INLINE void list_triangle(triangle_list *list, int i, triangle face, double time) {

@@ -25,11 +25,13 @@ HOT_INLINE void prefetch_near(const holm_terrain *terrain, holm_point middle, in
     const holm_grid *grid = &terrain->grid;
     holm_point at = point_to_grid(grid, middle);
     int row = axis_nearest_cell(&grid->z, at.z - 0.7 * reach);
-    UNROLL for (int side = -1; side <= 1; side += 2) {
+    UNROLL
+    for (int side = -1; side <= 1; side += 2) {
         int column = axis_nearest_cell(&grid->x, at.x + side * 0.7 * reach);
         const holm_patch *patch = patch_over(terrain, column, row);
         if (patch->samples)
-            prefetch_rows(cell_corner(patch, within_patch(column), within_patch(row)), BLOCK_SIDE + 1);
+            prefetch_rows(cell_corner(patch, within_patch(column), within_patch(row)),
+                          2 + 2 * reach);
     }
 }
 
@@ -125,7 +127,8 @@ holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape, h
     prefetch_near(terrain, point_along(shape->a, move, 0.5), 2);
     holm_answer answer = HOLM_MISS;
     if (is_shape(shape) && is_finite_point(move)) {
-        answer = DISPATCH(terrain->cpu, holm_sweep_sheet)(terrain, shape, move, true, hit);
+        holm_capsule simple = simplest_form(terrain, shape, move);
+        answer = DISPATCH(terrain->cpu, holm_sweep_sheet)(terrain, &simple, move, true, hit);
         holm_answer buried = has_buried_end(terrain, shape);
         if (buried == HOLM_MISS && hit->depth == 0)
             return answer;

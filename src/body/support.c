@@ -4,7 +4,7 @@
 /* In a footprint's own space, x runs across it and z along it, each from −1 to 1, and y is the
  * height. A plane is highest and lowest on the outline of what the footprint leaves of it. */
 typedef struct {
-    gatherer near;                   /* first, so that `take` can find the rest */
+    gatherer near;                    /* first, so that `take` can find the rest */
     holm_point centre, across, along; /* from the centre to the middle of a side */
     bool is_round;
     holm_point highest, lowest;
@@ -15,24 +15,32 @@ static void consider(support_search *search, holm_point at) {
     search->lowest = at.y < search->lowest.y ? at : search->lowest;
 }
 
-static void consider_square(support_search *search, const holm_point *corners) {
+static const holm_point OUTWARD[] = {{1, 0, 0}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}};
+
+/* A bit for each of those. */
+static unsigned sides_beyond(holm_point at) {
+    return (unsigned)((at.x > 1) | (at.z > 1) << 1 | (at.x < -1) << 2 | (at.z < -1) << 3);
+}
+
+static void consider_square(support_search *search, const holm_point *corners,
+                            unsigned sides_crossed) {
     enum { MOST_CORNERS = 16 };
     holm_point polygon[MOST_CORNERS] = {corners[0], corners[1], corners[2]}, cut[MOST_CORNERS];
     int count = 3;
-    for (int side = 0; side < 4; side++) {
+    for (; sides_crossed; sides_crossed &= sides_crossed - 1) {
+        holm_point outward = OUTWARD[lowest_bit(sides_crossed)];
         int kept = 0;
         for (int i = 0; i < count; i++) {
-            holm_point from = polygon[i], to = polygon[(i + 1) % count];
-            double inside = 1 - from.x, next_inside = 1 - to.x;
+            holm_point from = polygon[i], to = polygon[i + 1 < count ? i + 1 : 0];
+            double inside = 1 - point_dot(from, outward), next_inside = 1 - point_dot(to, outward);
             if (inside >= 0)
                 cut[kept++] = from;
             if ((inside < 0) != (next_inside < 0))
                 cut[kept++] =
                     point_along(from, point_sub(to, from), inside / (inside - next_inside));
         }
-        /* A quarter turn brings the next side round. */
         for (count = 0; count < kept; count++)
-            polygon[count] = (holm_point){cut[count].z, cut[count].y, -cut[count].x};
+            polygon[count] = cut[count];
     }
     for (int i = 0; i < count; i++)
         consider(search, polygon[i]);
@@ -85,8 +93,16 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
         if (max_double(face.a.y, max_double(face.b.y, face.c.y)) <= search->highest.y &&
             min_double(face.a.y, min_double(face.b.y, face.c.y)) >= search->lowest.y)
             continue;
-        holm_point corners[] = {into_footprint(search, face.a), into_footprint(search, face.b), into_footprint(search, face.c)};
-        (search->is_round ? consider_disc : consider_square)(search, corners);
+        holm_point corners[] = {into_footprint(search, face.a), into_footprint(search, face.b),
+                                into_footprint(search, face.c)};
+        unsigned first = sides_beyond(corners[0]), second = sides_beyond(corners[1]),
+                 third = sides_beyond(corners[2]);
+        if (first & second & third)
+            continue;
+        if (search->is_round)
+            consider_disc(search, corners);
+        else
+            consider_square(search, corners, first | second | third);
     }
 }
 
@@ -106,6 +122,8 @@ holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *foot
         return HOLM_MISS;
     reach.y = INFINITY;
     holm_box box = {point_sub(centre, reach), point_add(centre, reach)};
+    if (!holm_trim_box(terrain, &box))
+        return HOLM_MISS;
     support_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_facets),
                              centre,
                              across,

@@ -21,16 +21,18 @@ typedef struct {
     holm_hit *hit;       /* relative to the origin */
 } sweeper;
 
-/* One step of Newton's method for each triangle. `next` is infinite for one that is never reached. */
-HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int count, bool is_sphere,
-                         double *restrict next) {
+/* One step of Newton's method for each triangle. `next` is infinite for one that is never reached.
+ */
+HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int count,
+                         bool is_sphere, double *restrict next) {
     const holm_point move = sweep->search.move;
     const axis line = sweep->line;
     const double aim = sweep->search.radius - sweep->slack, tolerance = sweep->slack / 8;
     const double inside_below = sweep->inside_below;
     for (int i = 0; i < count; i++) {
         triangle face = listed_triangle(list, i);
-        double length = point_length(face.up), half_climb = is_sphere ? 0 : 0.5 * point_dot(face.up, line.along);
+        double length = point_length(face.up),
+               half_climb = is_sphere ? 0 : 0.5 * point_dot(face.up, line.along);
         double middle = half_climb - point_dot(face.up, face.a), climb = point_dot(face.up, move);
         double to_plane = max_double(fabs(middle) - fabs(half_climb) - aim * length, 0) /
                           max_double(middle < 0 ? climb : -climb, 0x1p-900);
@@ -49,11 +51,15 @@ HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int
 }
 
 static void record_hit(sweeper *sweep, const triangle_list *list, int i, double next) {
-    double distance = list->distance[i], radius = sweep->search.radius, short_by = radius - distance;
+    double distance = list->distance[i], radius = sweep->search.radius,
+           short_by = radius - distance;
     bool is_inside = list->time[i] == 0 && short_by > 2 * sweep->slack;
     holm_point offset = listed_point(&list->offset, i), move = sweep->search.move;
-    holm_point normal = distance > sweep->slack ? point_scale(offset, 1 / distance) : point_unit(listed_triangle(list, i).up);
-    double time = is_inside ? 0 : max_double(list->time[i] + short_by * distance / point_dot(offset, move), 0);
+    holm_point normal = distance > sweep->slack ? point_scale(offset, 1 / distance)
+                                                : point_unit(listed_triangle(list, i).up);
+    double time =
+        is_inside ? 0
+                  : max_double(list->time[i] + short_by * distance / point_dot(offset, move), 0);
     holm_point centre = point_along(point_scale(move, time), sweep->line.along, list->share[i]);
     *sweep->hit = (holm_hit){.answer = HOLM_HIT,
                              .underside = normal.y < 0,
@@ -66,7 +72,8 @@ static void record_hit(sweeper *sweep, const triangle_list *list, int i, double 
 }
 
 /* Takes the first triangle that has arrived, and keeps those that may yet come before it. */
-static int settle(sweeper *sweep, triangle_list *list, int count, const double *next, double arrived_within) {
+static int settle(sweeper *sweep, triangle_list *list, int count, const double *next,
+                  double arrived_within) {
     double earliest = sweep->earliest;
     int first = -1, kept = 0;
     for (int i = 0; i < count; i++) {
@@ -95,7 +102,8 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
             step_all(sweep, &list, pad_list(&list, count), true, next);
         else
             step_all(sweep, &list, pad_list(&list, count), false, next);
-        count = settle(sweep, &list, count, next, step < MOST_STEPS ? self->radius - sweep->slack * 7 / 8 : INFINITY);
+        count = settle(sweep, &list, count, next,
+                       step < MOST_STEPS ? self->radius - sweep->slack * 7 / 8 : INFINITY);
     }
 }
 
@@ -117,7 +125,8 @@ holm_answer KERNEL(holm_sweep_sheet)(const holm_terrain *terrain, const holm_cap
     time_span part = part_to_sweep(terrain, box_around(shape, radius), move);
     holm_capsule start = moved_by(shape, point_scale(move, part.enter));
     double slack = body_slack(&terrain->grid);
-    sweeper sweep = {gatherer_for(terrain, &start, radius, point_scale(move, part.leave - part.enter), take_facets),
+    sweeper sweep = {gatherer_for(terrain, &start, radius,
+                                  point_scale(move, part.leave - part.enter), take_facets),
                      start.a,
                      make_axis(point_sub(shape->b, shape->a)),
                      slack,

@@ -14,8 +14,8 @@ typedef struct {
     holm_point up;      /* its normal, of any length */
 } triangle;
 
-/* A triangle of a solid cell in a loaded patch. Part 0 has the cell's side at the lower x, and part 1
- * that at the higher. */
+/* A triangle of a solid cell in a loaded patch. Part 0 has the cell's side at the lower x, and part
+ * 1 that at the higher. */
 typedef struct {
     const uint16_t *corners;
     int column, row, part;
@@ -36,13 +36,15 @@ HOT_INLINE triangle triangle_of(holm_point a, holm_point b, holm_point c) {
 }
 
 HOT_INLINE triangle seen_from(triangle face, holm_point origin) {
-    return (triangle){point_sub(face.a, origin), point_sub(face.b, origin), point_sub(face.c, origin), face.up};
+    return (triangle){point_sub(face.a, origin), point_sub(face.b, origin),
+                      point_sub(face.c, origin), face.up};
 }
 
 HOT_INLINE holm_point corner_of(const holm_grid *grid, facet at, int x, int z, holm_point origin) {
     return point_sub((holm_point){axis_to_world(&grid->x, at.column + x),
                                   steps_to_height(grid, at.corners[z * STRIP_PITCH + x]),
-                                  axis_to_world(&grid->z, at.row + z)}, origin);
+                                  axis_to_world(&grid->z, at.row + z)},
+                     origin);
 }
 
 HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_point origin) {
@@ -53,16 +55,14 @@ HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_po
     return triangle_of(a, b, c);
 }
 
-/* The triangles that share a point of the surface, seen from a plane through it. */
-typedef struct {
-    int count;
-    double highest, lowest; /* of their corners above the plane, with rounding taken to be 0 */
-} surroundings;
+/* Whether any triangle that has a point of the surface rises above a plane through it. */
+bool holm_rises_above(const holm_terrain *terrain, holm_point point, holm_point normal);
 
-surroundings holm_survey_point(const holm_terrain *terrain, holm_point origin, holm_point point,
-                               holm_point normal);
+/* See holm_triangle. */
+unsigned holm_sharp_edges(const holm_terrain *terrain, facet at);
 
-/* The height to within rounding, where that is easy. False does not mean that there is no ground. */
+/* The height to within rounding, where that is easy. False does not mean that there is no ground.
+ */
 HOT_INLINE bool glance_at_ground(const holm_terrain *terrain, double x, double z, double *y) {
     holm_point at = point_to_grid(&terrain->grid, (holm_point){x, 0, z});
     if (!grid_surely_contains(&terrain->grid, at.x, at.z))
