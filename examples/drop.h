@@ -37,7 +37,7 @@ template <typename Take> void for_triangles(const holm_terrain *terrain, holm_bo
 inline holm_box ground_bounds(const holm_terrain *terrain) {
     holm_settings map = holm_describe(terrain).settings;
     holm_point low = {map.origin_x - ORIGIN.x,
-                      map.height_offset - HOLM_ZERO_SAMPLE * map.height_step - ORIGIN.y,
+                      map.height_offset - double(HOLM_ZERO_SAMPLE) * map.height_step - ORIGIN.y,
                       map.origin_z - ORIGIN.z};
     return {low,
             {low.x + (map.columns - 1) * map.spacing_x, low.y + UINT16_MAX * map.height_step,

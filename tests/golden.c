@@ -12,7 +12,7 @@ static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "
                                               "island",  "meshes", "textures", "bodies"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x6dac47e622f85efdu, 0xa00850043c85bf74u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u, 0xc831d982e5fdba5au};
+    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u, 0x4c4bb5d491c69585u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

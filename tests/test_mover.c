@@ -42,6 +42,16 @@ static double pit(double x, double z) {
     return fmin(3 * (fabs(x - 5) + fabs(z - 10)), 9);
 }
 
+static double swells(double x, double z) {
+    return 0.3 * sin(1.5 * x) * cos(1.2 * z);
+}
+static double terraces(double x, double z) {
+    return floor(fmin(fmax(x - 4.99, 0), 5) / 0.1 + 0 * z) * 0.4;
+}
+static double chute(double x, double z) {
+    return x < 20 ? 20 - plane(x, z) : -40;
+}
+
 static holm_mover place(const holm_terrain *course, double x, double z) {
     holm_mover mover = {.position = {x, -99, z}};
     holm_move(course, NULL, &(holm_mover_input){.seconds = 0}, &mover);
@@ -149,6 +159,66 @@ TEST(it_stands_between_steep_slopes_and_can_walk_along_their_crease) {
     holm_destroy(trap);
 }
 
+TEST(it_keeps_its_speed_over_many_small_triangles) {
+    holm_terrain *course = make_course(swells, 0);
+    holm_mover mover = place(course, 2, 3);
+    for (int i = 0; i < 50; i++)
+        assert_int_equal(holm_move(course, NULL, &(holm_mover_input){0.05, 7, 4, 0}, &mover),
+                         HOLM_HIT);
+    assert_near(hypot(mover.position.x - 19.5, mover.position.z - 13), 0, 1e-9);
+    holm_destroy(course);
+}
+
+TEST(a_terraced_cliff_is_not_a_stair) {
+    holm_terrain *course = make_course(terraces, 0);
+    holm_mover mover = place(course, 3, 10);
+    assert_int_equal(run(course, &mover, 3, 0, 3), 0);
+    assert_true(mover.is_blocked && mover.position.y < 0.01);
+    holm_destroy(course);
+}
+
+TEST(its_rise_is_its_true_speed_on_a_slide_and_off_the_end) {
+    holm_terrain *course = make_course(chute, 1);
+    holm_mover mover = place(course, 2, 10);
+    for (int step = 1; mover.position.y > -20; step++) {
+        double y = mover.position.y, rise = mover.rise;
+        run(course, &mover, mover.position.x > 19.5, 0, TICK);
+        assert_near((mover.position.y - y) / TICK, mover.rise, 0.2);
+        if (mover.position.x < 19)
+            assert_near(mover.rise, -9.81 / 2 * step * TICK, 1e-3);
+        assert_true(mover.rise > rise - 1);
+    }
+    holm_destroy(course);
+}
+
+/* Whatever it runs into on a real island, it ends up still, or on its way somewhere. */
+TEST(pushing_at_hillsides_never_makes_it_hop) {
+    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 513, .seed = 1}, NULL);
+    rng random = {3};
+    int blocked = 0;
+    for (int i = 0; i < 1000; i++) {
+        double x = random_between(&random, 120, 390), angle = random_between(&random, 0, 7);
+        holm_mover mover = place(island, x, random_between(&random, 120, 390));
+        holm_point since = mover.position;
+        for (int step = 1, take_offs = 0; step <= 900; step++) {
+            holm_mover before = mover;
+            run(island, &mover, 4 * cos(angle), 4 * sin(angle), TICK);
+            bool took_off = before.is_on_ground && !mover.is_on_ground;
+            assert_true(!took_off || mover.position.y < before.position.y + 4 * TICK * 0.8);
+            take_offs += took_off;
+            if (step % 180)
+                continue;
+            assert_true(take_offs < 3 ||
+                        hypot(mover.position.x - since.x, mover.position.z - since.z) > 0.2);
+            since = mover.position;
+            take_offs = 0;
+        }
+        blocked += mover.is_blocked;
+    }
+    assert_true(blocked > 100);
+    holm_destroy(island);
+}
+
 TEST(a_jump_is_a_parabola_whatever_the_rate_of_steps) {
     holm_terrain *course = make_course(plane, 0);
     for (int steps = 1; steps < 300; steps *= 4) {
@@ -232,6 +302,10 @@ int main(void) {
         cmocka_unit_test(it_steps_up_to_its_step_height_at_any_speed_and_no_higher),
         cmocka_unit_test(it_keeps_to_stairs_and_to_a_crest_and_falls_off_a_cliff),
         cmocka_unit_test(it_stands_between_steep_slopes_and_can_walk_along_their_crease),
+        cmocka_unit_test(it_keeps_its_speed_over_many_small_triangles),
+        cmocka_unit_test(a_terraced_cliff_is_not_a_stair),
+        cmocka_unit_test(its_rise_is_its_true_speed_on_a_slide_and_off_the_end),
+        cmocka_unit_test(pushing_at_hillsides_never_makes_it_hop),
         cmocka_unit_test(a_jump_is_a_parabola_whatever_the_rate_of_steps),
         cmocka_unit_test(it_falls_through_a_hole_and_stays_beneath_and_says_what_it_stood_on),
         cmocka_unit_test(raised_ground_lifts_it_and_what_is_unknown_leaves_it_alone),

@@ -134,8 +134,8 @@ TEST(a_footprints_highest_and_lowest_are_on_it_and_bound_all_of_it) {
                                    at.z,
                                    random_between(&random, 0, size),
                                    random_between(&random, 0, size),
-                                   3 * sin(angle),
-                                   i % 8 ? 3 * cos(angle) : 0,
+                                   (i % 7 ? 3 : 1e200) * sin(angle),
+                                   i % 8 ? (i % 7 ? 3 : 1e200) * cos(angle) : 0,
                                    i % 3 == 0};
             check_support(&map, foot, angle, &random);
         }

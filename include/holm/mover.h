@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     holm_point position; /* the capsule's lowest point */
     double rise;         /* m/s upward, while it is not on the ground */
+    double slide_share;  /* on a steep slope, its rise over that of a free fall; else 0 */
     bool is_on_ground;
     bool is_beneath; /* it went down a hole, so the ground above it is a ceiling */
     bool is_blocked; /* in the last step, something too steep or too high was in its way */

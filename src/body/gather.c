@@ -43,7 +43,7 @@ HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rec
                     (inside | inside << BLOCK_CHILDREN);
     for (; left; left &= left - 1) {
         unsigned place = (unsigned)lowest_bit(left);
-        int x = place % BLOCK_SIDE, z = place / BLOCK_SIDE % BLOCK_SIDE;
+        int x = (int)(place % BLOCK_SIDE), z = (int)(place / BLOCK_SIDE % BLOCK_SIDE);
         work->facets[work->count] = (facet){corners + (z * STRIP_PITCH + x), at.column + x,
                                             at.row + z, (int)(place / BLOCK_CHILDREN)};
         work->count +=

@@ -9,7 +9,7 @@
 #include <float.h>
 #include <inttypes.h>
 
-static const char *const ENGINE_NAMES[] = {"Jolt", "Bullet", "Rapier"};
+static const char ENGINE_NAMES[][8] = {"Jolt", "Bullet", "Rapier"};
 
 typedef struct {
     const holm_terrain *terrain;

@@ -4,7 +4,7 @@
 
 #include "body/kernels.h"
 
-enum { MOST_STRIDES = 64, MOST_SLIDES = 6 };
+enum { MOST_STRIDES = 64, MOST_SWEEPS = 48 /* of a walk */, MOST_SLIDES = 6 };
 
 static const holm_point UP = {0, 1, 0};
 
@@ -45,6 +45,14 @@ static bool is_walkable(const walker *self, holm_point normal) {
            point_length(level_part(normal)) <= normal.y * self->def.max_slope * (1 + 0x1p-30);
 }
 
+/* A sliver of level ground on a cliff is not a step. */
+static bool has_tread(walker *self, holm_point lip, holm_point inward, double highest) {
+    double depth = self->def.radius / 2;
+    holm_point at = point_along(lip, inward, depth);
+    return !is_hit(self, holm_height(self->terrain, at.x, at.z, &at.y)) ||
+           at.y <= max_double(lip.y + depth * self->def.max_slope, highest);
+}
+
 /* Whether a steep contact is the face or the lip of a ledge within a step of the feet. It looks
  * just past the contact, and where the face would be a step high. */
 static bool find_ledge(walker *self, const holm_hit *hit, double *ledge) {
@@ -61,7 +69,8 @@ static bool find_ledge(walker *self, const holm_hit *hit, double *ledge) {
         if (is_hit(self, holm_surface_at(self->terrain, at.x, at.z, &top)) && top.y <= highest &&
             is_walkable(self, top.normal)) {
             *ledge = top.y;
-            return true;
+            return has_tread(self, (holm_point){at.x, top.y, at.z}, point_scale(out, -1 / sine),
+                             highest);
         }
     }
     return false;
@@ -69,7 +78,7 @@ static bool find_ledge(walker *self, const holm_hit *hit, double *ledge) {
 
 static void stand(walker *self, holm_point point, holm_point normal) {
     self->now.is_on_ground = true;
-    self->now.rise = 0;
+    self->now.rise = self->now.slide_share = 0;
     self->now.ground_point = point;
     self->now.ground_normal = self->floor = normal;
 }
@@ -90,13 +99,30 @@ static holm_point along_wall(holm_point move, holm_point floor, holm_point wall)
     return point_scale(line, squared > 0 ? point_dot(move, line) / squared : 0);
 }
 
+/* The most upward normal of the line where two slopes meet. Not finite if they do not. */
+static holm_point across_crease(holm_point crease) {
+    return point_unit(point_along(UP, crease, -crease.y));
+}
+
+/* Turns to follow a wall. False in a corner; but a gully between two walls can be a floor. */
+static bool meet_wall(walker *self, holm_point wanted, holm_point *wall, holm_point next) {
+    holm_point last = *wall;
+    *wall = next;
+    self->now.is_blocked = true;
+    if (point_dot(level_part(last), next) < 0) {
+        holm_point gully = across_crease(point_unit(point_cross(last, next)));
+        self->floor = is_walkable(self, gully) ? gully : self->floor;
+    }
+    bool is_along_both = fabs(point_dot(point_cross(last, next), self->floor)) < 0x1p-30;
+    return is_along_both || point_dot(along_wall(wanted, self->floor, next), last) >= 0;
+}
+
 /* Covers a distance on the map, rising and falling with the floor. Gives how far it stepped up. */
-static double walk(walker *self, holm_point wanted) {
+static double walk(walker *self, holm_point wanted, bool may_step) {
     holm_point wall = {0, 0, 0};
     double stepped = 0, ledge, slack = body_slack(&self->terrain->grid);
-    for (int slide = 0; slide < MOST_SLIDES; slide++) {
-        bool has_wall = point_dot(wall, wall) > 0;
-        holm_point move = has_wall ? along_wall(wanted, self->floor, wall) : wanted;
+    for (int sweeps = 0, walls = 0; sweeps < MOST_SWEEPS && walls < MOST_SLIDES; sweeps++) {
+        holm_point move = walls ? along_wall(wanted, self->floor, wall) : wanted;
         move.y = -point_dot(move, self->floor) / self->floor.y;
         holm_hit hit;
         if (point_dot(move, move) == 0 || !travel(self, move, &hit))
@@ -104,77 +130,105 @@ static double walk(walker *self, holm_point wanted) {
         wanted = point_scale(wanted, 1 - hit.fraction);
         if (is_walkable(self, hit.normal)) {
             self->floor = hit.normal;
-        } else if (self->now.is_on_ground && stepped == 0 && find_ledge(self, &hit, &ledge)) {
+        } else if (may_step && stepped == 0 && find_ledge(self, &hit, &ledge)) {
             stepped = max_double(ledge - self->now.position.y, 0) + 2 * slack;
             travel(self, point_scale(UP, stepped), &hit);
             self->floor = UP;
+        } else if (meet_wall(self, wanted, &wall, hit.normal)) {
+            walls++;
         } else {
-            self->now.is_blocked = true;
-            bool is_corner =
-                has_wall && point_dot(along_wall(wanted, self->floor, hit.normal), wall) < 0;
-            if (is_corner)
-                break;
-            wall = hit.normal;
+            break;
         }
     }
     return stepped;
 }
 
-static void keep_to_ground(walker *self, double reach) {
-    holm_point from = self->now.position;
-    holm_hit hit;
-    if (travel(self, point_scale(UP, -reach), &hit) && try_to_stand(self, &hit))
-        return;
-    /* Over a cliff it is to fall, not to be put down. */
-    self->now.position = from;
-    self->now.is_on_ground = false;
-}
-
 /* Slides down what is too steep to stand on. Between two such slopes it follows their crease, or
- * stands on it if that is gentle; between three it is wedged. */
-static void fall(walker *self, double drop) {
-    holm_point move = point_scale(UP, -drop), slopes[2] = {UP, UP}; /* the last two */
+ * stands on it if that is gentle; between three it is wedged. `drop` is what a free fall would
+ * cover. Gives the share of that by which it slides down at the end, or 0 if it met nothing. */
+static double fall(walker *self, double drop, double first_share) {
+    holm_point move = point_scale(UP, -drop * first_share), slopes[2] = {UP, UP}; /* the last two */
+    double share = 0;
     for (int slide = 0; slide < MOST_SLIDES; slide++) {
         holm_hit hit;
         if (!travel(self, move, &hit) || try_to_stand(self, &hit))
-            return;
+            return slide ? share : 0;
         drop *= 1 - hit.fraction;
         holm_point downhill = point_along(point_scale(hit.normal, hit.normal.y), UP, -1);
         if (slide && point_dot(downhill, slopes[0]) < 0) {
             holm_point crease = point_unit(point_cross(hit.normal, slopes[0]));
-            holm_point across = point_unit(point_along(UP, crease, -crease.y));
             downhill = point_scale(crease, -crease.y);
             bool is_wedged = !is_finite_point(crease) ||
                              (slide > 1 && point_dot(downhill, slopes[1]) < -0x1p-30);
-            if (is_wedged || is_walkable(self, across)) {
-                stand(self, hit.point, is_wedged ? UP : across);
-                return;
+            if (is_wedged || is_walkable(self, across_crease(crease))) {
+                stand(self, hit.point, is_wedged ? UP : across_crease(crease));
+                break;
             }
         }
         slopes[1] = slopes[0];
         slopes[0] = hit.normal;
-        move = point_scale(downhill, drop);
+        share = -downhill.y;
+        move = point_scale(downhill, drop * min_double(first_share / share, 1));
+    }
+    return share;
+}
+
+/* Walks, and comes back down onto the ground. If there is none to stand on, it stays where the walk
+ * left it, to fall; the result is then false if it got there only by a step up, or by being turned
+ * aside. */
+static bool walk_on_ground(walker *self, holm_point wanted, bool may_step) {
+    holm_mover *now = &self->now;
+    double start = now->position.y, stepped = walk(self, wanted, may_step);
+    holm_point walked = now->position;
+    double steepest_drop = self->def.max_slope * point_length(wanted);
+    /* Past a crest, the ground may drop as steeply as the mover was rising. */
+    double reach =
+        max_double(self->def.step_height, self->def.radius / 8) + stepped + 2 * steepest_drop;
+    holm_hit hit;
+    if (travel(self, point_scale(UP, -reach), &hit) && try_to_stand(self, &hit))
+        return true;
+    bool is_misled = stepped > 0 || (now->is_blocked && start - now->position.y <= steepest_drop);
+    now->position = walked;
+    now->is_on_ground = false;
+    return !is_misled;
+}
+
+/* A slide gains speed as a free fall would, and descends by a share of it. */
+static void fly(walker *self, double seconds) {
+    holm_mover *now = &self->now;
+    double share =
+        now->rise < 0 && now->slide_share > 0x1p-20 ? min_double(now->slide_share, 1) : 1;
+    double rise = now->rise / share - self->def.gravity * seconds;
+    double climb = (rise + self->def.gravity * seconds / 2) * seconds;
+    double next_share = climb < 0 ? fall(self, -climb, share) : 0;
+    holm_hit hit;
+    if (climb > 0 && travel(self, point_scale(UP, climb), &hit))
+        rise = min_double(rise, 0);
+    if (!now->is_on_ground) {
+        now->rise = rise * (next_share > 0 ? min_double(next_share, share) : share);
+        now->slide_share = next_share;
     }
 }
 
+/* A step or a slide that finds no footing is taken back, or a mover that pushes at a hillside would
+ * hop on the spot. */
 static void stride(walker *self, holm_point wanted, double seconds) {
     holm_mover *now = &self->now;
-    self->floor =
+    const holm_mover before = *now;
+    holm_point floor =
         now->is_on_ground && is_walkable(self, now->ground_normal) ? now->ground_normal : UP;
-    double stepped = walk(self, wanted);
-    /* Past a crest, the ground may drop as steeply as the mover was rising. */
-    if (now->is_on_ground)
-        keep_to_ground(self, max_double(self->def.step_height, self->def.radius / 8) + stepped +
-                                 2 * self->def.max_slope * point_length(wanted));
-    if (now->is_on_ground)
-        return;
-    double climb = (now->rise - self->def.gravity * seconds / 2) * seconds;
-    now->rise -= self->def.gravity * seconds;
-    holm_hit hit;
-    if (climb < 0)
-        fall(self, -climb);
-    else if (climb > 0 && travel(self, point_scale(UP, climb), &hit))
-        now->rise = min_double(now->rise, 0);
+    self->floor = floor;
+    if (!now->is_on_ground)
+        walk(self, wanted, false);
+    for (int may_step = 1;
+         before.is_on_ground && may_step >= 0 && !walk_on_ground(self, wanted, may_step);
+         may_step--) {
+        *now = before;
+        now->is_blocked = true;
+        self->floor = floor;
+    }
+    if (!now->is_on_ground)
+        fly(self, seconds);
 }
 
 /* Straight up if it can, so that it keeps its place on the map. */

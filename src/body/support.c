@@ -108,8 +108,10 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
 
 holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *footprint,
                          holm_point *highest, holm_point *lowest) {
-    holm_point forward = {footprint->forward_x, 0, footprint->forward_z};
-    forward = forward.x == 0 && forward.z == 0 ? (holm_point){0, 0, 1} : point_unit(forward);
+    double larger = max_double(fabs(footprint->forward_x), fabs(footprint->forward_z));
+    holm_point forward = {footprint->forward_x / larger, 0, footprint->forward_z / larger};
+    forward = footprint->forward_x == 0 && footprint->forward_z == 0 ? (holm_point){0, 0, 1}
+                                                                     : point_unit(forward);
     double least =
         terrain->grid.cell_slack * max_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
     holm_point centre = {footprint->x, 0, footprint->z};
