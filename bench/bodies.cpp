@@ -56,7 +56,7 @@ void race(const std::string &work, const std::vector<ColliderPtr> &entries, doub
           Run run) {
     std::vector<BestTime> times(entries.size());
     std::vector<std::vector<double>> answers(entries.size(), std::vector<double>(POSE_COUNT));
-    for (int pass = 0; pass < 5; pass++) {
+    for (int pass = 0; pass < 7; pass++) {
         for (size_t i = 0; i < entries.size(); i++)
             times[i].time([&] { run(*entries[i], answers[i]); });
     }
@@ -96,6 +96,17 @@ void time_each(const char *name, const std::vector<Pose> &poses, Work work) {
 void time_the_rest(const holm_terrain *terrain, const std::vector<Pose> &poses) {
     std::printf("\n| Holm alone | ns |\n");
     print_rule(2);
+    std::vector<holm_capsule> spheres(poses.size());
+    std::vector<holm_point> moves(poses.size());
+    for (size_t i = 0; i < poses.size(); i++) {
+        spheres[i] = capsule_at(poses[i], RADIUS, 0);
+        moves[i] = poses[i].move;
+    }
+    time_each("sphere, sweep, in batches of 1,000", poses, [&](holm_point, size_t i) {
+        holm_hit hits[1000];
+        if (i % std::size(hits) == 0)
+            holm_sweeps(terrain, &spheres[i], &moves[i], hits, std::size(hits));
+    });
     std::vector<holm_mover> movers(1000);
     for (size_t i = 0; i < movers.size(); i++)
         movers[i].position = poses[i].centre;
@@ -155,5 +166,5 @@ void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers) {
                  collider.touch(RADIUS, kind.half_length, poses, out);
              });
     }
-    time_the_rest(scene.terrain.get(), maker.poses(kinds[0], 0, 1));
+    time_the_rest(scene.terrain.get(), maker.poses(kinds[0], 0.05, 1));
 }

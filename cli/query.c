@@ -77,14 +77,18 @@ static void answer_rays(void *context, double (*requests)[MOST_NUMBERS], size_t 
 
 static void answer_sweeps(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
     const answerer *from = context;
+    holm_capsule spheres[MOST_REQUESTS] = {0};
+    holm_point moves[MOST_REQUESTS] = {0};
+    holm_hit hits[MOST_REQUESTS];
     for (size_t i = 0; i < count; i++) {
         const double *at = requests[i];
-        holm_point centre = {at[0], at[1], at[2]},
-                   move = {at[3] - at[0], at[4] - at[1], at[5] - at[2]};
-        holm_hit hit;
-        holm_sweep(from->terrain, &(holm_capsule){centre, centre, from->radius}, move, &hit);
-        print_hit(&hit, true);
+        holm_point centre = {at[0], at[1], at[2]};
+        spheres[i] = (holm_capsule){centre, centre, from->radius};
+        moves[i] = (holm_point){at[3] - at[0], at[4] - at[1], at[5] - at[2]};
     }
+    holm_sweeps(from->terrain, spheres, moves, hits, count);
+    for (size_t i = 0; i < count; i++)
+        print_hit(&hits[i], true);
 }
 
 static void answer_sight(void *context, double (*requests)[MOST_NUMBERS], size_t count) {

@@ -103,6 +103,26 @@ TEST(sweeps_agree_with_brute_force) {
     assert_true(kinds[0] > 500 && kinds[1] > 500 && kinds[2] > 500);
 }
 
+TEST(a_batch_of_sweeps_gives_the_same_bits) {
+    enum { COUNT = 300 };
+    scene map = random_scene(10, NULL);
+    holm_capsule shapes[COUNT];
+    holm_point moves[COUNT];
+    holm_hit hits[COUNT], hit;
+    rng random = {6};
+    for (int i = 0; i < COUNT; i++) {
+        shapes[i] = random_shape(&map, &random);
+        moves[i] = random_vector(&random, i % 50 ? 1 : NAN);
+    }
+    holm_sweeps(map.terrain, shapes, moves, hits, COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        assert_int_equal(holm_sweep(map.terrain, &shapes[i], moves[i], &hit), hits[i].answer);
+        assert_exactly(hit.fraction, hits[i].fraction);
+        assert_same_bits(hit.normal, hits[i].normal);
+    }
+    free_scene(&map);
+}
+
 TEST(contacts_agree_with_brute_force_and_have_true_normals) {
     rng random = {2};
     int several = 0;
@@ -322,6 +342,7 @@ TEST(a_part_that_is_loaded_answers_as_the_whole_or_says_that_it_cannot) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sweeps_agree_with_brute_force),
+        cmocka_unit_test(a_batch_of_sweeps_gives_the_same_bits),
         cmocka_unit_test(contacts_agree_with_brute_force_and_have_true_normals),
         cmocka_unit_test(closest_points_agree_with_brute_force),
         cmocka_unit_test(a_capsule_slides_over_cell_edges_and_patch_borders_as_on_one_plane),

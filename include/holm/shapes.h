@@ -21,6 +21,10 @@ typedef struct {
 HOLM_API holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape,
                                 holm_point move, holm_hit *hit);
 
+/* The same bits, sooner on a large terrain. */
+HOLM_API void holm_sweeps(const holm_terrain *terrain, const holm_capsule *shapes,
+                          const holm_point *moves, holm_hit *hits, size_t count);
+
 HOLM_API holm_answer holm_overlaps(const holm_terrain *terrain, const holm_capsule *shape);
 
 typedef struct {

@@ -20,7 +20,7 @@ HOT_INLINE holm_answer has_buried_end(const holm_terrain *terrain, const holm_ca
     return first != HOLM_MISS ? first : is_buried(terrain, b);
 }
 
-/* Asks for the samples around a point, so that the wait for them overlaps the setting up. */
+/* Asks for the samples within about `reach` cells, so that the wait overlaps the setting up. */
 HOT_INLINE void prefetch_near(const holm_terrain *terrain, holm_point middle, int reach) {
     const holm_grid *grid = &terrain->grid;
     holm_point at = point_to_grid(grid, middle);
@@ -122,9 +122,8 @@ holm_answer holm_contacts(const holm_terrain *terrain, const holm_capsule *shape
     return answer;
 }
 
-holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape, holm_point move,
-                       holm_hit *hit) {
-    prefetch_near(terrain, point_along(shape->a, move, 0.5), 2);
+HOT_INLINE holm_answer sweep_ground(const holm_terrain *terrain, const holm_capsule *shape,
+                                    holm_point move, holm_hit *hit) {
     holm_answer answer = HOLM_MISS;
     if (is_shape(shape) && is_finite_point(move)) {
         holm_capsule simple = simplest_form(terrain, shape, move);
@@ -140,4 +139,25 @@ holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape, h
                ? (holm_hit){answer, way.normal.y < 0, 0, way.point, way.normal, way.depth}
                : (holm_hit){.answer = answer, .fraction = 1};
     return answer;
+}
+
+HOT_INLINE void prefetch_sweep(const holm_terrain *terrain, const holm_capsule *shape,
+                               holm_point move) {
+    prefetch_near(terrain, point_along(shape->a, move, 0.5), 2);
+}
+
+holm_answer holm_sweep(const holm_terrain *terrain, const holm_capsule *shape, holm_point move,
+                       holm_hit *hit) {
+    prefetch_sweep(terrain, shape, move);
+    return sweep_ground(terrain, shape, move, hit);
+}
+
+void holm_sweeps(const holm_terrain *terrain, const holm_capsule *shapes, const holm_point *moves,
+                 holm_hit *hits, size_t count) {
+    enum { LOOK_AHEAD = 4 };
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            prefetch_sweep(terrain, &shapes[i + LOOK_AHEAD], moves[i + LOOK_AHEAD]);
+        sweep_ground(terrain, &shapes[i], moves[i], &hits[i]);
+    }
 }
