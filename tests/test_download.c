@@ -8,7 +8,7 @@ enum { OLD, NEW, OTHER, VERSIONS, SIDE = 700 };
 static buffer files[VERSIONS], raws[VERSIONS];
 static uint64_t hashes[VERSIONS];
 
-static const holm_http_def HASTY = {.timeout = 0.3, .attempts = 3};
+enum { ATTEMPTS = 3 };
 static const holm_area CORNER = {600, 600, 610, 610};
 
 static holm_error error;
@@ -36,7 +36,8 @@ static uint64_t download(mock_server *server, holm_open_def def) {
     server->file = server->file ? server->file : &files[OLD];
     start_server(server, "island.holm?token=secret");
     error = (holm_error){0};
-    holm_terrain *terrain = holm_open_url(server->url, &def, &HASTY, &error);
+    holm_http_def http = {.timeout = server->replies[0].stalls ? 1 : 0, .attempts = ATTEMPTS};
+    holm_terrain *terrain = holm_open_url(server->url, &def, &http, &error);
     stop_server(server);
     assert_int_equal(!terrain, error.code != HOLM_OK);
     assert_null(strstr(error.message, "secret"));
@@ -75,7 +76,7 @@ TEST(a_server_may_ignore_ranges_or_give_no_length) {
 TEST(a_cut_or_a_stall_is_resumed_where_it_stopped) {
     mock_server cutting = {.replies = {{.cut_after = 200000}}};
     assert_int_equal(download(&cutting, WHOLE), hashes[OLD]);
-    assert_true(cutting.requests > HASTY.attempts);
+    assert_true(cutting.requests > ATTEMPTS);
     assert_int_equal(cutting.sent, files[OLD].size);
     const reply troubles[] = {{.stalls = true},
                               {.stalls = true, .cut_after = 9000},
@@ -113,7 +114,8 @@ TEST(a_failure_names_its_cause_after_a_bounded_number_of_tries) {
         assert_error(error, HOLM_ERROR_NETWORK, cases[i].words);
         assert_int_equal(server.requests, cases[i].requests);
     }
-    const buffer empty = {0}, page = {(uint8_t *)"<html>", 6}, half = {files[OLD].bytes, 400000};
+    const buffer empty = {files[OLD].bytes, 0}, page = {(uint8_t *)"<html>", 6},
+                 half = {files[OLD].bytes, 400000};
     for (int i = 0; i < 6; i++) {
         mock_server server = {.file = i < 2 ? &empty : i < 4 ? &page : &half};
         assert_int_equal(download(&server, i & 1 ? PART : WHOLE), 0);
@@ -150,8 +152,9 @@ static bool imports_as(mock_server *server, const buffer *raw, uint64_t memory_l
     static uint16_t samples[SIDE * SIDE];
     server->file = &raws[OLD];
     start_server(server, "maps/hills.r16?v=2");
-    holm_import_def def = {
-        .byte_order = HOLM_LITTLE_ENDIAN, .http = HASTY, .host.memory_limit = memory_limit};
+    holm_import_def def = {.byte_order = HOLM_LITTLE_ENDIAN,
+                           .http.attempts = ATTEMPTS,
+                           .host.memory_limit = memory_limit};
     holm_terrain *terrain = holm_import(server->url, &def, NULL, &error);
     stop_server(server);
     assert_int_equal(count_files(), 0);

@@ -135,7 +135,8 @@ static double error_in_overlap(const scene *map, const corner *coarse, const cor
 double true_error(const triangles *list, const scene *map) {
     holm_diagonal diagonal = map->settings.diagonal;
     double worst = 0;
-    for (const corner *at = list->corners; at < list->corners + list->count; at += 3) {
+    for (size_t i = 0; i < list->count; i += 3) {
+        const corner *at = &list->corners[i];
         int left = least(at[0].column, least(at[1].column, at[2].column));
         int right = -least(-at[0].column, least(-at[1].column, -at[2].column));
         int far = -least(-at[0].row, least(-at[1].row, -at[2].row));
