@@ -91,7 +91,8 @@ Ground ground_at(Spot spot) {
     vec4 land = grain(at, 1, size) * (1.0 - smoothstep(3.0, 5.0, size));
     vec4 field = grain(at + 70.0 * land.w, 7, size);
     vec4 crag = grain(at + 10.0 * field.w, 47, size), stone = grain(at + 1.5 * crag.w, 331, size);
-    vec4 grit = grain(at + 0.2 * stone.w, 2711, size);
+    vec4 grit = 0.8 * grain(at + 0.08 * stone.w, 2711, size);
+    grit += grain(at + 0.015 * grit.w, 15013, size);
     vec2 fray = 3.0 * vec2(field.w + crag.w + stone.w + 0.7 * grit.w, crag.x + stone.y) + 1e-6;
     Blend blend = blend_layers(spot, fray);
     float growth = blend.traits.x, rock = blend.traits.y, plain = 1.0 - blend.imaged;
@@ -100,7 +101,7 @@ Ground ground_at(Spot spot) {
     float damp = 0.8 * land.w + 0.55 * field.w + 0.3 * crag.w + 1.3 * spot.hollow;
     float thicket = growth * smoothstep(0.17, 0.3, damp + 0.45 * crag.w + 0.3 * stone.w);
     vec3 green = mix(vec3(1.22, 0.64, 0.62), vec3(0.5, 0.47, 0.5), smoothstep(-0.6, 0.4, damp));
-    green = mix(green, vec3(0.2, 0.25, 0.34), 0.8 * thicket);
+    green = mix(green, vec3(0.2, 0.25, 0.34), mix(0.45, 0.8, smoothstep(-5.0, -1.0, size)) * thicket);
     green *= 1.0 + 0.15 * crag.w + 0.22 * stone.w + 0.4 * grit.w;
 
     // Rock has beds and stains, and is dark in its cracks.

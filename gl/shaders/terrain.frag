@@ -92,8 +92,9 @@ void main() {
     if (u_mode == LEVELS)
         ground.albedo = mix(ground.albedo, LEVEL_TINTS[u_level], 0.7);
     float sunlit = depth > 0.0 ? sunlit_share(surface, vec3(0.0, 1.0, 0.0)) : sunlit_share(position, spot.normal);
-    vec3 colour = gl_FrontFacing ? shade(ground, direction, sunlit, spot.hollow)
-                                 : vec3(0.25, 0.2, 0.16) * sky_light();
+    // Multisampling lets a sliver of the far side show along a crest.
+    bool is_top = gl_FrontFacing || dot(spot.normal, direction) < 0.25;
+    vec3 colour = is_top ? shade(ground, direction, sunlit, spot.hollow) : vec3(0.25, 0.2, 0.16) * sky_light();
     float wet = clamp(depth / (abs(spot.dx.y) + abs(spot.dy.y) + 1e-4) + 0.5, 0.0, 1.0);
     if (u_has_water && u_water_height > 0.0) {
         colour = through_water(colour, 0.3 * min(length(v_position), length(surface)) + max(depth, 0.0), 1.0);
