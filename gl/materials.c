@@ -74,15 +74,16 @@ static float place_in_repeat(double position, double metres) {
 
 void holm_gl_use_materials(const holm_gl *gl, GLuint program, holm_point camera) {
     float layers[HOLM_MAX_LAYERS][4] = {0}, tilings[HOLM_MAX_LAYERS][4] = {0};
-    int count = 0, slice = 0;
-    for (int i = 0; i<HOLM_MAX_LAYERS; slice += gl->image_metres[i++]> 0) {
+    int count = 0, images = 0;
+    for (int i = 0; i < HOLM_MAX_LAYERS; i++) {
+        double metres = gl->image_metres[i];
+        images += metres > 0;
         if (!(gl->paged_layers >> i & 1))
             continue;
         const holm_layer *layer = &gl->info.settings.layers[i];
-        double metres = gl->image_metres[i];
         for (int channel = 0; channel < 3; channel++)
             layers[count][channel] = (float)(layer->colour >> (16 - 8 * channel) & 0xff) / 255;
-        layers[count][3] = (float)(metres > 0 ? slice : look_of(layer));
+        layers[count][3] = (float)(metres > 0 ? images - 1 : look_of(layer));
         if (metres > 0) {
             tilings[count][0] = place_in_repeat(camera.x, metres);
             tilings[count][1] = place_in_repeat(camera.y, metres);

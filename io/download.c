@@ -91,10 +91,6 @@ static bool read_from_web(void *context, uint64_t offset, void *buffer, size_t s
     return false;
 }
 
-static bool read_from_copy(void *context, uint64_t offset, void *buffer, size_t size) {
-    return holm_read_at(context, offset, buffer, size);
-}
-
 static bool open_from(opener *open, holm_reader reader, holm_error *error) {
     if (open->info)
         return holm_peek_reader(&reader, &open->def.host, open->info, error);
@@ -109,7 +105,7 @@ static bool open_through_copy(opener *open, holm_error *error) {
         return holm_fail_system(error, "make a temporary file");
     open->file->is_partial = false;
     bool ok = copy_remote(open->file, &open->def.host, copy, error) &&
-              open_from(open, (holm_reader){read_from_copy, copy, open->file->size}, error);
+              open_from(open, (holm_reader){holm_read_at, copy, open->file->size}, error);
     fclose(copy);
     return ok;
 }

@@ -12,9 +12,6 @@ enum {
     HEADWAY = 8 << 10,          /* bytes that forgive earlier failures */
     FIRST_RANGE = 16 << 10,     /* the header and index of a 4097² terrain, and more */
     WORTH_A_REQUEST = 64 << 10, /* a gap that is quicker to ask past than to read through */
-    OK = 200,
-    PARTIAL_CONTENT = 206,
-    RANGE_NOT_SATISFIABLE = 416
 };
 
 struct holm_http {

@@ -1,5 +1,5 @@
 /* Wavefront OBJ, with a colour after each position. Numbers are written here, because printf's
- * follow the host's locale, and it would take nine tenths of the time. */
+ * follow the host's locale. */
 #include "mesh_export.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <strings.h>
 
-enum { MOST_REDIRECTS = 10, BUFFER_SIZE = 256 << 10, PARTIAL_CONTENT = 206 };
+enum { MOST_REDIRECTS = 10, BUFFER_SIZE = 256 << 10 };
 
 bool holm_open_transfer(holm_transfer *transfer, holm_error *error) {
     const char *const names[] = {HOLM_CURL_FUNCTIONS(LIBRARY_NAME) NULL};

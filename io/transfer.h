@@ -24,6 +24,8 @@ typedef struct {
     HOLM_CURL_FUNCTIONS(LIBRARY_POINTER)
 } holm_curl;
 
+enum { OK = 200, PARTIAL_CONTENT = 206, RANGE_NOT_SATISFIABLE = 416 };
+
 typedef struct {
     long status;        /* 0 until the headers have come */
     uint64_t file_size; /* or UNKNOWN_SIZE */

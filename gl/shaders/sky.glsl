@@ -30,9 +30,9 @@ vec3 clear_sky(vec3 direction) {
 
 vec3 sky_colour(vec3 direction) {
     vec2 overhead = direction.xz / (max(direction.y, 0.0) + 0.09) * 0.07 + u_time * 0.0004;
-    vec4 broad = texture(u_grain, vec3(overhead, 0.3)) - 0.5;
+    float broad = texture(u_grain, vec3(overhead, 0.3)).a - 0.5;
     float fine = texture(u_grain, vec3(overhead * 4.3, 0.7)).a - 0.5;
-    float thickness = broad.a + 0.3 * fine;
+    float thickness = broad + 0.3 * fine;
     float cover = smoothstep(0.03, 0.26, thickness) * smoothstep(0.0, 0.12, direction.y);
     vec3 cloud = sky_light() * 1.3 + sun_light() * (0.55 - 0.7 * max(thickness - 0.15, 0.0));
     float sunward = max(dot(direction, u_sun), 0.0);

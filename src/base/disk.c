@@ -123,7 +123,7 @@ FILE *holm_open_input(const char *path, uint64_t *size, holm_error *error) {
     return file;
 }
 
-bool holm_read_at(FILE *file, uint64_t offset, void *buffer, size_t size) {
+bool holm_read_at(void *file, uint64_t offset, void *buffer, size_t size) {
     return holm_seek(file, offset) && fread(buffer, 1, size, file) == size;
 }
 

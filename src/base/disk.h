@@ -11,7 +11,9 @@ enum { PATH_CAPACITY = 4096 };
 /* Opens a regular file. Messages do not name the path: see holm_name_file. */
 FILE *holm_open_input(const char *path, uint64_t *size, holm_error *error);
 bool holm_seek(FILE *file, uint64_t offset);
-bool holm_read_at(FILE *file, uint64_t offset, void *buffer, size_t size);
+
+/* `file` is a FILE, untyped so that this can be the function of a holm_reader. */
+bool holm_read_at(void *file, uint64_t offset, void *buffer, size_t size);
 
 /* A new file beside the target, which takes the target's place only when it is whole. */
 typedef struct {

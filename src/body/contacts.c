@@ -50,7 +50,7 @@ static void insert_contact(contact_list *list, const holm_contact *contact) {
     list->count += list->count < list->capacity;
 }
 
-/* As is the far side of a ridge that is thinner than the shape is deep. */
+/* Such as the far side of a ridge that is thinner than the shape is deep. */
 static bool is_seen_through_ground(const toucher *touch, holm_point on_axis,
                                    const holm_contact *contact) {
     const holm_terrain *terrain = touch->search.terrain;

@@ -152,7 +152,7 @@ static double fall(walker *self, double drop, double first_share) {
     for (int slide = 0; slide < MOST_SLIDES; slide++) {
         holm_hit hit;
         if (!travel(self, move, &hit) || try_to_stand(self, &hit))
-            return slide ? share : 0;
+            return share;
         drop *= 1 - hit.fraction;
         holm_point downhill = point_along(point_scale(hit.normal, hit.normal.y), UP, -1);
         if (slide && point_dot(downhill, slopes[0]) < 0) {

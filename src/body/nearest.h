@@ -3,7 +3,7 @@
 #ifndef HOLM_NEAREST_H
 #define HOLM_NEAREST_H
 
-#include "body/triangles.h"
+#include "body/gather.h"
 
 /* From the origin to `along`. */
 typedef struct {
@@ -82,7 +82,7 @@ HOT_INLINE nearness nearest_to(triangle face, const axis *line, bool is_sphere) 
     return choose_nearness(inward >= 0, on_face, best);
 }
 
-enum { MOST_LISTED = 68, LIST_LANES = 4 };
+enum { LIST_LANES = 4, MOST_LISTED = MOST_GATHERED + LIST_LANES };
 
 typedef struct {
     double x[MOST_LISTED], y[MOST_LISTED], z[MOST_LISTED];

@@ -18,16 +18,12 @@ holm_terrain *holm_open_memory(const void *bytes, size_t size, const holm_open_d
     return holm_open_reader(&(holm_reader){read_memory, &start, bytes ? size : 0}, def, error);
 }
 
-static bool read_disk(void *context, uint64_t offset, void *buffer, size_t size) {
-    return holm_read_at(context, offset, buffer, size);
-}
-
 static bool check_path(const char *path, holm_error *error) {
     return path || FAIL(error, HOLM_ERROR_ARGUMENT, "the path is NULL");
 }
 
 static bool open_reader(const char *path, holm_reader *reader, holm_error *error) {
-    *reader = (holm_reader){.read = read_disk};
+    *reader = (holm_reader){.read = holm_read_at};
     reader->context = holm_open_input(path, &reader->size, error);
     return reader->context != NULL;
 }
