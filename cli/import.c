@@ -21,7 +21,7 @@ const option IMPORT_OPTIONS[] = {
     {"byte-order", "little|big", "of a RAW file"},
     {"encoding", "red|terrain-rgb|terrarium", "how a colour image holds heights"},
     {"diagonal", "main|anti|alternating", "how cells split into triangles (default: main)"},
-    {"style", "smooth", "the kind of terrain"},
+    {"style", "smooth|blocks", "slopes between the pixels, or a block for each (default: smooth)"},
     {"void", "VALUE|none",
      "a value that means no data, or none to ignore the file's; may be repeated"},
     {"fill-voids", NULL, "fill places with no data, instead of leaving holes"},
@@ -80,7 +80,8 @@ static holm_import_def read_options(const call *given) {
     def.encoding = (holm_encoding)(option_choice(given, "encoding") + 1);
     if (find_option(given, "diagonal"))
         def.diagonal = (holm_diagonal)option_choice(given, "diagonal");
-    option_choice(given, "style");
+    if (find_option(given, "style"))
+        def.style = (holm_style)option_choice(given, "style");
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
         def.weights[i] = nth_option(given, "weights", i);
     if (nth_option(given, "weights", HOLM_MAX_LAYERS))

@@ -61,14 +61,15 @@ static holm_settings place_terrain(importer *import) {
     double z = raster->spacing_z > 0 ? raster->spacing_z : x;
     if (def->width != 0) { /* cells keep their shape */
         double shape = z / x;
-        x = def->width / max_int(raster->columns - 1, 1);
+        x = def->width / max_int(raster->columns - (def->style == HOLM_STYLE_SMOOTH), 1);
         z = x * shape;
     } else if (def->spacing_x != 0) {
         x = z = def->spacing_x;
     } else {
         import->report.default_spacing = !(raster->spacing_x > 0);
     }
-    return (holm_settings){.columns = raster->columns,
+    return (holm_settings){.style = def->style,
+                           .columns = raster->columns,
                            .rows = raster->rows,
                            .spacing_x = x,
                            .spacing_z = def->spacing_z != 0 ? def->spacing_z : z,

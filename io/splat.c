@@ -145,8 +145,7 @@ static bool paint_band(holm_splat *splat, holm_rect cells, holm_rect band, uint8
 
 bool holm_paint_splat(holm_splat *splat, holm_terrain *terrain, holm_heap *heap,
                       const holm_progress *progress, holm_error *error) {
-    holm_settings settings = holm_describe(terrain).settings;
-    holm_rect cells = {0, 0, settings.columns - 1, settings.rows - 1};
+    holm_rect cells = holm_describe(terrain).cells;
     size_t size =
         (size_t)cells.columns * (size_t)(min_int(cells.rows, BAND_ROWS) * splat->layer_count);
     uint8_t *weights = holm_allocate_zeroed(heap, size, error);

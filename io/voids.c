@@ -37,15 +37,17 @@ static bool has_voids(const holm_voids *voids, holm_rect samples) {
 
 bool holm_cut_voids(const holm_voids *voids, holm_terrain *terrain, holm_error *error) {
     uint8_t holes[TILE * TILE];
-    for (int tile = 0; tile < tile_count(voids->columns - 1, voids->rows - 1); tile++) {
-        holm_rect cells = tile_at(voids->columns - 1, voids->rows - 1, tile);
-        if (!has_voids(voids,
-                       (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1}))
+    holm_rect all = holm_describe(terrain).cells;
+    int more = voids->columns - all.columns; /* samples than cells: a block has only its own */
+    for (int tile = 0; tile < tile_count(all.columns, all.rows); tile++) {
+        holm_rect cells = tile_at(all.columns, all.rows, tile);
+        if (!has_voids(voids, (holm_rect){cells.column, cells.row, cells.columns + more,
+                                          cells.rows + more}))
             continue;
         uint8_t *hole = holes;
         for (int row = cells.row; row < cells.row + cells.rows; row++) {
             for (int column = cells.column; column < cells.column + cells.columns; column++)
-                *hole++ = has_voids(voids, (holm_rect){column, row, 2, 2});
+                *hole++ = has_voids(voids, (holm_rect){column, row, 1 + more, 1 + more});
         }
         if (!holm_write_holes(terrain, cells, holes, error))
             return false;

@@ -11,8 +11,8 @@ enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, BODIES, HASH_CO
 static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
                                               "island",  "meshes", "textures", "bodies"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
-    0x6dac47e622f85efdu, 0xa00850043c85bf74u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-    0xf5e9732eed1f4183u, 0x74e33cc00fafef66u, 0xf191cf3f75047a87u, 0x4c4bb5d491c69585u};
+    0x554ef40694355e9au, 0xff2928ae9aec8dc2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
+    0xee2f9fff52bb4cafu, 0x74e33cc00fafef66u, 0x7c71f9ba4753d479u, 0x4c4bb5d491c69585u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { SIDE = 256, GEOMETRY_SIZE = 67 };
+enum { SIDE = 256, GEOMETRY_SIZE = 75 };
 
 typedef struct {
     int column, row, columns, rows; /* cells */
@@ -115,9 +115,9 @@ static holm_settings read_settings(cursor *in) {
     settings.has_water = read_bits(in, 8);
     settings.columns = (int32_t)read_bits(in, 32);
     settings.rows = (int32_t)read_bits(in, 32);
-    double *numbers[] = {&settings.spacing_x,  &settings.spacing_z,   &settings.origin_x,
-                         &settings.origin_z,   &settings.height_step, &settings.height_offset,
-                         &settings.water_level};
+    double *numbers[] = {&settings.spacing_x,   &settings.spacing_z,   &settings.origin_x,
+                         &settings.origin_z,    &settings.height_step, &settings.height_offset,
+                         &settings.water_level, &settings.skirt};
     for (size_t i = 0; i < COUNT_OF(numbers); i++, in->at += 8)
         memcpy(numbers[i], in->at, 8);
     settings.layer_count = (int)read_bits(in, 8);

@@ -53,6 +53,11 @@ static uint16_t sample_of(relief kind, int column, int row, rng *random) {
     }
 }
 
+holm_rect scene_cells(const scene *map) {
+    int fewer = map->settings.style == HOLM_STYLE_SMOOTH;
+    return (holm_rect){0, 0, map->settings.columns - fewer, map->settings.rows - fewer};
+}
+
 scene plan_scene(holm_settings settings, relief kind, double hole_share, uint64_t seed) {
     rng random = {seed};
     int columns = settings.columns, rows = settings.rows;
@@ -62,10 +67,13 @@ scene plan_scene(holm_settings settings, relief kind, double hole_share, uint64_
                  allocate(count, (size_t)layers), NULL};
     for (int i = 0; i < columns * rows; i++)
         map.samples[i] = sample_of(kind, i % columns, i / columns, &random);
-    for (int i = 0; i < (columns - 1) * (rows - 1); i++) {
-        int column = i % (columns - 1), row = i / (columns - 1);
+    holm_rect cells = scene_cells(&map);
+    for (int i = 0; i < cells.columns * cells.rows; i++) {
+        int column = i % cells.columns, row = i / cells.columns;
         map.holes[i] = random_between(&random, 0, 1) < hole_share;
         int share = wave(column + row, 50) / 4 + random_below(&random, 6);
+        if (settings.style == HOLM_STYLE_BLOCKS)
+            share = share > 200 ? 255 : 0;
         map.weights[i * layers + column / 90 % layers] = (uint8_t)share;
         map.weights[i * layers + (row / 7 + 1) % layers] += (uint8_t)(255 - share);
     }
@@ -85,7 +93,7 @@ void build_scene(scene *map, const holm_host *host) {
     map->settings = holm_describe(map->terrain).settings;
 }
 
-scene random_scene(int number, const holm_host *host) {
+scene styled_scene(holm_style style, int number, const holm_host *host) {
     /* Each list has a length of its own, so the numbers mix them. */
     static const int sizes[][2] = {{2, 2},   {5, 3},    {18, 21},  {66, 37},  {257, 20}, {30, 258},
                                    {300, 7}, {1100, 4}, {3, 1030}, {4200, 2}, {262, 259}};
@@ -93,8 +101,10 @@ scene random_scene(int number, const holm_host *host) {
     static const double origins[][2] = {{0, 0}, {-37.3, -1000}, {0, 0}, {1e7 + 0.1, -1e7}, {3, 5}};
     static const double hole_shares[] = {0, 0.02, 0, 0, 0.5, 0, 0, 0.2, 0, 0, 0.001, 0, 1};
     size_t n = (size_t)number;
-    holm_settings settings = {.columns = sizes[n % COUNT_OF(sizes)][0],
-                              .rows = sizes[n % COUNT_OF(sizes)][1],
+    int fewer = style != HOLM_STYLE_SMOOTH;
+    holm_settings settings = {.style = style,
+                              .columns = sizes[n % COUNT_OF(sizes)][0] - fewer,
+                              .rows = sizes[n % COUNT_OF(sizes)][1] - fewer,
                               .spacing_x = spacings[n % COUNT_OF(spacings)][0],
                               .spacing_z = spacings[n % COUNT_OF(spacings)][1],
                               .origin_x = origins[n % COUNT_OF(origins)][0],
@@ -107,6 +117,10 @@ scene random_scene(int number, const holm_host *host) {
                            hole_shares[n % COUNT_OF(hole_shares)], n);
     build_scene(&map, host);
     return map;
+}
+
+scene random_scene(int number, const holm_host *host) {
+    return styled_scene(HOLM_STYLE_SMOOTH, number, host);
 }
 
 void free_scene(scene *map) {
@@ -126,7 +140,7 @@ holm_point scene_vertex(const scene *map, int column, int row) {
 }
 
 bool scene_has_ground(const scene *map, int column, int row) {
-    int columns = map->settings.columns - 1, rows = map->settings.rows - 1;
+    int columns = scene_cells(map).columns, rows = scene_cells(map).rows;
     return column >= 0 && column < columns && row >= 0 && row < rows &&
            !map->holes[row * columns + column];
 }
@@ -138,10 +152,13 @@ static double random_along(rng *random, double origin, double spacing, int sampl
 
 holm_point random_point(const scene *map, rng *random) {
     const holm_settings *settings = &map->settings;
-    double x = random_along(random, settings->origin_x, settings->spacing_x, settings->columns);
-    double z = random_along(random, settings->origin_z, settings->spacing_z, settings->rows);
+    holm_rect cells = scene_cells(map);
+    double x = random_along(random, settings->origin_x, settings->spacing_x, cells.columns + 1);
+    double z = random_along(random, settings->origin_z, settings->spacing_z, cells.rows + 1);
     int column = (int)((x - settings->origin_x) / settings->spacing_x);
     int row = (int)((z - settings->origin_z) / settings->spacing_z);
+    column -= column == settings->columns;
+    row -= row == settings->rows;
     double reach = random_below(random, 2) ? 300 : 30000; /* steps */
     double above = random_between(random, -0.3, 1) * reach * settings->height_step;
     return (holm_point){x, scene_vertex(map, column, row).y + above, z};

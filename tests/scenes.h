@@ -29,9 +29,11 @@ scene plan_scene(holm_settings settings, relief kind, double hole_share, uint64_
 void build_scene(scene *map, const holm_host *host);
 
 /* Goes through the sizes, reliefs, diagonals, spacings, origins and shares of holes. */
-scene random_scene(int number, const holm_host *host);
+scene styled_scene(holm_style style, int number, const holm_host *host);
+scene random_scene(int number, const holm_host *host); /* smooth */
 void free_scene(scene *map);
 
+holm_rect scene_cells(const scene *map);
 holm_point scene_vertex(const scene *map, int column, int row);
 bool scene_has_ground(const scene *map, int column, int row);
 

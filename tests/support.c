@@ -83,7 +83,7 @@ void write_file(const char *path, const void *bytes, size_t size) {
 void assert_holds_scene(const holm_terrain *terrain, const scene *map) {
     assert_non_null(terrain);
     holm_rect samples = {0, 0, map->settings.columns, map->settings.rows};
-    holm_rect cells = {0, 0, samples.columns - 1, samples.rows - 1};
+    holm_rect cells = scene_cells(map);
     size_t sample_count = (size_t)samples.columns * (size_t)samples.rows;
     size_t cell_count = (size_t)cells.columns * (size_t)cells.rows;
     void *read = malloc(sample_count * HOLM_MAX_LAYERS);

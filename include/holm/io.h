@@ -28,6 +28,7 @@ typedef struct {
     int32_t columns, rows;          /* --size, of a RAW file */
     holm_byte_order byte_order;
     holm_encoding encoding;
+    holm_style style; /* as blocks, each pixel is one */
     holm_diagonal diagonal;
     /* Values that mean no data, as the file stores them; in metres for Terrain-RGB
      * and Terrarium. */

@@ -14,7 +14,10 @@ enum {
     HOLM_ZERO_SAMPLE = 32768 /* the sample whose height is height_offset */
 };
 
-typedef enum { HOLM_STYLE_SMOOTH } holm_style;
+typedef enum {
+    HOLM_STYLE_SMOOTH, /* a cell is two triangles between four samples */
+    HOLM_STYLE_BLOCKS  /* a cell is a flat top at its one sample, with one material, and walls */
+} holm_style;
 
 /* How each cell is split into two triangles. */
 typedef enum {
@@ -29,15 +32,16 @@ typedef struct {
 } holm_layer;
 
 /* Sample (column, row) stands at x = origin_x + column·spacing_x, z = origin_z + row·spacing_z,
- * and y = height_offset + (sample − 32768)·height_step. A cell lies between four samples. */
+ * and y = height_offset + (sample − 32768)·height_step. Cell (column, row) starts there. */
 typedef struct {
     holm_style style;
-    int32_t columns, rows;       /* samples, from 2 to HOLM_MAX_SIDE */
+    int32_t columns, rows;       /* samples: from 2 to HOLM_MAX_SIDE, or one fewer if blocks */
     double spacing_x, spacing_z; /* metres; 0 means 1 for x, and the same as x for z */
     double origin_x, origin_z;   /* metres */
     double height_step;          /* metres; 0 means 1/128, or to fit both these to float heights */
     double height_offset;        /* metres */
-    holm_diagonal diagonal;
+    holm_diagonal diagonal;      /* of smooth terrain */
+    double skirt;                /* of blocks; see holm_info.base. Metres; 0 means one block */
     bool has_water;
     double water_level; /* metres */
     int layer_count;    /* 0 means the default palette's first seven */
@@ -49,24 +53,28 @@ typedef struct {
     holm_settings settings;
     const uint16_t *samples; /* columns × rows; with no heights either, the ground is flat */
     const float *heights;    /* or the same in metres, each kept to within half a step */
-    const uint8_t *holes; /* one for each cell, (columns − 1) × (rows − 1); not 0 is a hole */
-    const uint8_t *weights; /* layer_count for each cell; see holm_write_weights */
+    const uint8_t *holes;    /* one for each cell; not 0 is a hole */
+    const uint8_t *weights;  /* layer_count for each cell; see holm_write_weights */
     holm_host host;
 } holm_terrain_def;
-
-typedef struct {
-    holm_settings settings;        /* with the defaults filled in */
-    double height_min, height_max; /* of the samples, under holes too, in metres */
-    bool has_holes;
-    uint32_t used_layers; /* a bit for each layer that has weight somewhere */
-    uint64_t hash;        /* of the content: equal terrains have equal hashes on every machine */
-    uint64_t memory;      /* bytes held; from a file's header, those that all of it would hold */
-} holm_info;
 
 /* A rectangle of samples or of cells. */
 typedef struct {
     int32_t column, row, columns, rows;
 } holm_rect;
+
+typedef struct {
+    holm_settings settings;        /* with the defaults filled in */
+    holm_rect cells;               /* all of them */
+    double height_min, height_max; /* of the samples, under holes too, in metres */
+    /* Where the walls at the border and round holes end: one to two skirts under the lowest block,
+     * so that it seldom moves. For other styles, height_min. */
+    double base;
+    bool has_holes;
+    uint32_t used_layers; /* a bit for each layer that has weight somewhere */
+    uint64_t hash;        /* of the content: equal terrains have equal hashes on every machine */
+    uint64_t memory;      /* bytes held; from a file's header, those that all of it would hold */
+} holm_info;
 
 /* Part of the map, in metres. */
 typedef struct {
@@ -87,7 +95,12 @@ HOLM_API holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area);
 /* Grows with every change. */
 HOLM_API uint64_t holm_revision(const holm_terrain *terrain);
 
-enum { HOLM_CHANGED_HEIGHTS = 1, HOLM_CHANGED_HOLES = 2, HOLM_CHANGED_WEIGHTS = 4 };
+enum {
+    HOLM_CHANGED_HEIGHTS = 1,
+    HOLM_CHANGED_HOLES = 2,
+    HOLM_CHANGED_WEIGHTS = 4,
+    HOLM_CHANGED_BASE = 8 /* of blocks: the walls at the border or round holes end elsewhere */
+};
 
 typedef struct {
     holm_rect cells;  /* for heights, every cell with a corner that changed */
@@ -120,7 +133,8 @@ HOLM_API bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const
                                  holm_error *error);
 HOLM_API bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                                holm_error *error);
-/* A cell's layer_count weights are scaled to sum to 255. All zeros means layer 0. */
+/* A cell's layer_count weights are scaled to sum to 255, and on blocks the strongest takes it all.
+ * All zeros means layer 0. */
 HOLM_API bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                                  holm_error *error);
 

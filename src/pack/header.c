@@ -27,9 +27,9 @@ void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
     put_uint(out, settings->has_water, 1);
     put_uint(out, (uint32_t)settings->columns, 4);
     put_uint(out, (uint32_t)settings->rows, 4);
-    const double numbers[] = {settings->spacing_x,  settings->spacing_z,   settings->origin_x,
-                              settings->origin_z,   settings->height_step, settings->height_offset,
-                              settings->water_level};
+    const double numbers[] = {settings->spacing_x,   settings->spacing_z,   settings->origin_x,
+                              settings->origin_z,    settings->height_step, settings->height_offset,
+                              settings->water_level, settings->skirt};
     put_bytes(out, numbers, sizeof numbers);
 }
 
@@ -40,9 +40,9 @@ static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *
     settings->has_water = take_uint(in, 1);
     settings->columns = (int32_t)take_uint(in, 4);
     settings->rows = (int32_t)take_uint(in, 4);
-    double *numbers[] = {&settings->spacing_x,  &settings->spacing_z,   &settings->origin_x,
-                         &settings->origin_z,   &settings->height_step, &settings->height_offset,
-                         &settings->water_level};
+    double *numbers[] = {&settings->spacing_x,   &settings->spacing_z,   &settings->origin_x,
+                         &settings->origin_z,    &settings->height_step, &settings->height_offset,
+                         &settings->water_level, &settings->skirt};
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         *numbers[i] = take_double(in);
     settings->layer_count = (int)take_uint(in, 1);

@@ -5,7 +5,7 @@
 #include "terrain/weights.h"
 
 static holm_rect own_samples(const holm_patch *patch) {
-    return (holm_rect){0, 0, patch->cells.columns + 1, patch->cells.rows + 1};
+    return from_corner(patch, patch_samples(patch));
 }
 
 static void size_plane(holm_plane *plane, holm_rect rect) {

@@ -3,16 +3,6 @@
 #include "query/ground.h"
 #include "query/kernels.h"
 
-static int strongest_layer(const spot *at) {
-    layer_list used = list_layers(at->patch);
-    const uint8_t *weights =
-        cell_weights(at->patch, used.count, within_patch(at->column), within_patch(at->row));
-    int strongest = 0;
-    for (int i = 1; i < used.count; i++)
-        strongest = weights[i] > weights[strongest] ? i : strongest;
-    return used.layers[strongest];
-}
-
 /* False if one of the four cells is not loaded. */
 static bool blend_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
     const holm_grid *grid = &terrain->grid;
@@ -49,7 +39,9 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
     surface->y = steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z));
     surface->normal = normal_of(rise);
     surface->slope = sqrt(rise.x * rise.x + rise.z * rise.z);
-    surface->material = strongest_layer(at);
+    layer_list used = list_layers(at->patch);
+    surface->material =
+        strongest_layer(at->patch, &used, within_patch(at->column), within_patch(at->row));
     return HOLM_HIT;
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 static void build_patch(void *data, int index, int worker) {
     const builder *build = data;
     holm_patch *patch = &build->terrain->patches[index];
-    holm_rect samples = samples_of(patch->cells);
+    holm_rect samples = patch_samples(patch);
     uint16_t *filled = build->scratch[worker].samples;
     build->source.fill(build->source.context, samples, filled);
     holm_patch_write(patch, (holm_rect){0, 0, samples.columns, samples.rows}, filled,

@@ -72,12 +72,14 @@ holm_tile holm_tile_from_key(uint64_t key) {
     return (holm_tile){(int32_t)(uint32_t)key, (int32_t)(uint32_t)(key >> 32)};
 }
 
-static holm_axis make_axis(double origin, double spacing, int32_t samples) {
+static holm_axis make_axis(holm_style style, double origin, double spacing, int32_t samples) {
+    int32_t cells = style == HOLM_STYLE_BLOCKS ? samples : samples - 1;
     holm_axis axis = {.origin = origin,
                       .spacing = spacing,
                       .per_metre = 1 / spacing,
-                      .cells = samples - 1,
-                      .patches = divide_up(samples - 1, PATCH_CELLS)};
+                      .cells = cells,
+                      .samples = samples,
+                      .patches = divide_up(cells, PATCH_CELLS)};
     axis.edge = axis_to_world(&axis, axis.cells);
     axis.short_of_edge = nextafter(min_double(axis_to_grid(&axis, axis.edge), axis.cells), 0);
     return axis;
@@ -90,13 +92,14 @@ holm_grid holm_make_grid(const holm_settings *settings) {
     double origin_in_cells = max_double(fabs(settings->origin_x) / settings->spacing_x,
                                         fabs(settings->origin_z) / settings->spacing_z);
     double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
-    holm_grid grid = {.x = make_axis(settings->origin_x, settings->spacing_x, settings->columns),
-                      .z = make_axis(settings->origin_z, settings->spacing_z, settings->rows),
-                      .height_offset = settings->height_offset,
-                      .height_step = settings->height_step,
-                      .steps_per_metre = 1 / settings->height_step,
-                      .cell_slack = least_cell_slack + rounding * origin_in_cells,
-                      .step_slack = least_step_slack + rounding * offset_in_steps};
+    holm_grid grid = {
+        .x = make_axis(settings->style, settings->origin_x, settings->spacing_x, settings->columns),
+        .z = make_axis(settings->style, settings->origin_z, settings->spacing_z, settings->rows),
+        .height_offset = settings->height_offset,
+        .height_step = settings->height_step,
+        .steps_per_metre = 1 / settings->height_step,
+        .cell_slack = least_cell_slack + rounding * origin_in_cells,
+        .step_slack = least_step_slack + rounding * offset_in_steps};
     grid.overshoot = 2 * grid.step_slack + 4 * grid.cell_slack * UINT16_MAX;
     return grid;
 }

@@ -18,7 +18,7 @@ typedef struct {
     double edge;          /* the far edge, which belongs to the terrain */
     double per_metre;     /* 1 / spacing */
     double short_of_edge; /* in cells */
-    int32_t cells, patches;
+    int32_t cells, samples, patches;
 } holm_axis;
 
 typedef struct {

@@ -10,7 +10,7 @@ typedef struct {
     holm_grid grid;
 } array_source;
 
-static holm_rect all_samples(const holm_settings *settings) {
+static holm_rect array_rect(const holm_settings *settings) {
     return (holm_rect){0, 0, settings->columns, settings->rows};
 }
 
@@ -19,7 +19,7 @@ static void fill_from_arrays(const void *context, holm_rect samples, uint16_t *o
     const holm_terrain_def *def = source->def;
     size_t columns = (size_t)samples.columns;
     for (int row = samples.row; row < samples.row + samples.rows; row++, out += columns) {
-        size_t first = index_in(all_samples(&def->settings), samples.column, row);
+        size_t first = index_in(array_rect(&def->settings), samples.column, row);
         if (def->samples) {
             memcpy(out, def->samples + first, columns * sizeof *out);
         } else if (def->heights) {
@@ -36,7 +36,7 @@ static void fill_from_arrays(const void *context, holm_rect samples, uint16_t *o
 static bool fit_float_heights(const holm_terrain_def *def, holm_settings *settings,
                               holm_error *error) {
     double low = INFINITY, high = -INFINITY;
-    size_t columns = (size_t)settings->columns, count = area_of(all_samples(settings));
+    size_t columns = (size_t)settings->columns, count = area_of(array_rect(settings));
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(def->heights[i]))
             return FAIL(error, HOLM_ERROR_ARGUMENT,
@@ -75,7 +75,7 @@ holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error) {
     holm_source source = {fill_from_arrays, &arrays};
     holm_terrain *terrain =
         holm_build_terrain(&settings, &def->host, source, &(holm_progress){0}, error);
-    holm_rect cells = {0, 0, settings.columns - 1, settings.rows - 1};
+    holm_rect cells = {0, 0, arrays.grid.x.cells, arrays.grid.z.cells};
     if (terrain && (!def->holes || holm_write_holes(terrain, cells, def->holes, error)) &&
         (!def->weights || holm_write_weights(terrain, cells, def->weights, error)))
         return terrain;

@@ -65,7 +65,9 @@ void holm_release_patch(holm_patch *patch, holm_heap *heap) {
     holm_release(heap, patch->samples, holm_patch_samples_size(patch));
     holm_release(heap, patch->holes, holm_patch_holes_size(patch));
     holm_release(heap, patch->weights, holm_patch_weights_size(patch));
-    *patch = (holm_patch){.cells = patch->cells, .summary = patch->summary};
+    patch->samples = NULL;
+    patch->holes = NULL;
+    patch->weights = NULL;
 }
 
 static void copy_rows(uint16_t *to, size_t to_pitch, const uint16_t *from, size_t from_pitch,
@@ -96,16 +98,23 @@ void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, 
     }
 }
 
-/* Repeats the terrain's last column to the end of its strip, so that whole leaves can be read. */
-static void pad_last_strip(holm_patch *patch, holm_rect samples) {
-    int padding = strip_count(patch) * STRIP_CELLS - patch->cells.columns;
-    if (!padding || samples.column + samples.columns <= patch->cells.columns)
-        return;
-    for (int row = samples.row; row < samples.row + samples.rows; row++) {
-        uint16_t *last = cell_corner(patch, patch->cells.columns, row);
-        for (int i = 1; i <= padding; i++)
-            last[i] = last[0];
+/* Repeats the terrain's last column to the end of its strip, so that whole leaves can be read, and
+ * its last row of blocks once more. */
+static void repeat_far_edges(holm_patch *patch, holm_rect samples) {
+    int last_strip = (strip_count(patch) - 1) * STRIP_CELLS;
+    int last = patch->sample_columns - 1 - last_strip, end_row = samples.row + samples.rows;
+    if (last < STRIP_CELLS && samples.column + samples.columns == patch->sample_columns) {
+        for (int row = samples.row; row < end_row; row++) {
+            uint16_t *line = cell_corner(patch, last_strip, row);
+            for (int i = last + 1; i < STRIP_PITCH; i++)
+                line[i] = line[last];
+        }
     }
+    if (end_row != patch->sample_rows || end_row > patch->cells.rows)
+        return;
+    for (int column = 0; column <= last_strip; column += STRIP_CELLS)
+        memcpy(cell_corner(patch, column, end_row), cell_corner(patch, column, end_row - 1),
+               STRIP_PITCH * sizeof *patch->samples);
 }
 
 void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch) {
@@ -115,7 +124,7 @@ void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, 
         if (to)
             copy_rows(to, STRIP_PITCH, in + (part.column - samples.column), pitch, part);
     }
-    pad_last_strip(patch, samples);
+    repeat_far_edges(patch, samples);
 }
 
 bool holm_meets_left(const holm_patch *patch, const holm_patch *left) {

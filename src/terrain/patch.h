@@ -40,6 +40,9 @@ typedef struct holm_patch {
     holm_rect cells;  /* in the terrain's */
     size_t strip_gap; /* from a cell at the end of one strip to the next cell along, less one */
     holm_level levels[PATCH_LEVELS];
+    /* One more than its cells; but the last blocks of a terrain have no sample beyond them, and the
+     * plane repeats their own. */
+    int sample_columns, sample_rows;
     holm_logged_change log[LOGGED_CHANGES]; /* newest first; the last covers all before it */
 } holm_patch;
 
@@ -47,7 +50,19 @@ static inline uint64_t patch_key(const holm_patch *patch) {
     return holm_tile_key((holm_tile){patch_of(patch->cells.column), patch_of(patch->cells.row)});
 }
 
-/* Corner (0, 0) of a cell. The others are at +1, +STRIP_PITCH and +STRIP_PITCH + 1. */
+/* In the terrain's. */
+static inline holm_rect patch_samples(const holm_patch *patch) {
+    return (holm_rect){patch->cells.column, patch->cells.row, patch->sample_columns,
+                       patch->sample_rows};
+}
+
+static inline holm_rect from_corner(const holm_patch *patch, holm_rect rect) {
+    return (holm_rect){rect.column - patch->cells.column, rect.row - patch->cells.row, rect.columns,
+                       rect.rows};
+}
+
+/* Corner (0, 0) of a cell, and the top of a block. The others are at +1, +STRIP_PITCH and
+ * +STRIP_PITCH + 1. */
 HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
     size_t x = (unsigned)column, z = (unsigned)row;
     return patch->samples + (x + (x >> STRIP_SHIFT) * patch->strip_gap + z * STRIP_PITCH);

@@ -5,7 +5,7 @@
 /* The fewest cells whose corners are all of some samples. A single column or row on a border
  * belongs to the cells on either side, so it takes those that are loaded. */
 static holm_rect cells_to_read(const holm_terrain *terrain, holm_rect samples) {
-    if (!area_of(samples))
+    if (!area_of(samples) || is_blocks(terrain))
         return samples;
     holm_rect cells = {0, 0, max_int(samples.columns - 1, 1), max_int(samples.rows - 1, 1)};
     for (int side = 0; side < 4; side++) {
@@ -24,7 +24,8 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
     if (!terrain || !array)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the array is NULL");
     bool of_samples = kind != CELLS;
-    int columns = terrain->grid.x.cells + of_samples, rows = terrain->grid.z.cells + of_samples;
+    const holm_axis *x = &terrain->grid.x, *z = &terrain->grid.z;
+    int columns = of_samples ? x->samples : x->cells, rows = of_samples ? z->samples : z->cells;
     if (rect.column < 0 || rect.row < 0 || rect.columns < 0 || rect.rows < 0 ||
         rect.columns > columns - rect.column || rect.rows > rows - rect.row)
         return FAIL(error, HOLM_ERROR_ARGUMENT,

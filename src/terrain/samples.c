@@ -4,11 +4,9 @@
 /* The samples that a patch shares with a rectangle: as the patch counts them, and where they start
  * in the rectangle's array. */
 static holm_rect shared_samples(const holm_patch *patch, holm_rect rect, size_t *first) {
-    holm_rect part = holm_intersect(rect, samples_of(patch->cells));
+    holm_rect part = holm_intersect(rect, patch_samples(patch));
     *first = index_in(rect, part.column, part.row);
-    part.column -= patch->cells.column;
-    part.row -= patch->cells.row;
-    return part;
+    return from_corner(patch, part);
 }
 
 bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t *out,

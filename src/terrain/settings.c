@@ -48,6 +48,11 @@ holm_settings holm_with_defaults(const holm_settings *given) {
     settings.origin_x = or_default(given->origin_x, 0);
     settings.origin_z = or_default(given->origin_z, 0);
     settings.height_offset = or_default(given->height_offset, 0);
+    bool of_blocks = given->style == HOLM_STYLE_BLOCKS;
+    settings.diagonal = of_blocks ? HOLM_DIAGONAL_MAIN : given->diagonal;
+    settings.skirt =
+        of_blocks ? or_default(given->skirt, max_double(settings.spacing_x, settings.spacing_z))
+                  : 0;
     settings.water_level = given->has_water ? or_default(given->water_level, 0) : 0;
     settings.layer_count = given->layer_count ? given->layer_count : DEFAULT_LAYER_COUNT;
     memset(settings.layers, 0, sizeof settings.layers);
@@ -111,17 +116,27 @@ static bool check_layers(const holm_settings *settings, holm_error *error) {
     return true;
 }
 
-bool holm_check_settings(const holm_settings *settings, holm_error *error) {
+static bool check_size(const holm_settings *settings, holm_error *error) {
     int columns = settings->columns, rows = settings->rows;
-    if (columns < 2 || rows < 2)
+    bool is_smooth = settings->style == HOLM_STYLE_SMOOTH;
+    const char *unit = is_smooth ? "samples" : "blocks";
+    int least = is_smooth ? 2 : 1, most = is_smooth ? HOLM_MAX_SIDE : HOLM_MAX_SIDE - 1;
+    if (columns < least || rows < least)
         return FAIL(error, HOLM_ERROR_ARGUMENT,
-                    "%dx%d samples make no cell; a terrain needs at least 2x2", columns, rows);
-    if (columns > HOLM_MAX_SIDE || rows > HOLM_MAX_SIDE)
-        return FAIL(error, HOLM_ERROR_LIMIT, "%dx%d samples is past the limit of %d a side",
-                    columns, rows, HOLM_MAX_SIDE);
-    if (settings->style != HOLM_STYLE_SMOOTH)
+                    "%dx%d %s make no cell; a terrain needs at least %dx%d", columns, rows, unit,
+                    least, least);
+    return (columns <= most && rows <= most) ||
+           FAIL(error, HOLM_ERROR_LIMIT, "%dx%d %s is past the limit of %d a side", columns, rows,
+                unit, most);
+}
+
+bool holm_check_settings(const holm_settings *settings, holm_error *error) {
+    bool of_blocks = settings->style == HOLM_STYLE_BLOCKS;
+    if ((unsigned)settings->style > HOLM_STYLE_BLOCKS)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "there is no style %d", (int)settings->style);
-    if ((unsigned)settings->diagonal > HOLM_DIAGONAL_ALTERNATING)
+    if (!check_size(settings, error))
+        return false;
+    if ((unsigned)settings->diagonal > (of_blocks ? HOLM_DIAGONAL_MAIN : HOLM_DIAGONAL_ALTERNATING))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "there is no diagonal %d", (int)settings->diagonal);
     if (!isfinite(settings->water_level))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the water level is not finite");
@@ -129,5 +144,6 @@ bool holm_check_settings(const holm_settings *settings, holm_error *error) {
            check_scale("z spacing", settings->spacing_z, "z origin", settings->origin_z, error) &&
            check_scale("height step", settings->height_step, "height offset",
                        settings->height_offset, error) &&
+           (!of_blocks || check_scale("skirt", settings->skirt, "", 0, error)) &&
            check_layers(settings, error);
 }

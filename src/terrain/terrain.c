@@ -25,9 +25,14 @@ static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
     if (!terrain->patches)
         return false;
     for (int row = 0; row < terrain->grid.z.patches; row++) {
-        for (int column = 0; column < terrain->grid.x.patches; column++)
-            *patch_at(terrain, column, row) = (holm_patch){
-                .cells = holm_patch_cells(&terrain->grid, column, row), .summary.layers = 1};
+        for (int column = 0; column < terrain->grid.x.patches; column++) {
+            holm_rect cells = holm_patch_cells(&terrain->grid, column, row);
+            holm_rect samples = holm_intersect(samples_of(cells), all_samples(terrain));
+            *patch_at(terrain, column, row) = (holm_patch){.cells = cells,
+                                                           .summary.layers = 1,
+                                                           .sample_columns = samples.columns,
+                                                           .sample_rows = samples.rows};
+        }
     }
     terrain->overview_pitch = overview_side(&terrain->grid.x);
     terrain->overview = holm_allocate_zeroed(&terrain->heap, overview_size(terrain), error);
@@ -120,12 +125,20 @@ static void update_overview(holm_terrain *terrain, const holm_patch *patch) {
     }
 }
 
+static int base_under(const holm_terrain *terrain, int lowest) {
+    const double deepest = 0x1p18; /* steps, which keeps it near the terrain for rays */
+    int skirt = (int)clamp_double(ceil(terrain->settings.skirt * terrain->grid.steps_per_metre), 1,
+                                  deepest);
+    int above_zero = lowest - HOLM_ZERO_SAMPLE;
+    return lowest - skirt - (above_zero % skirt + skirt) % skirt;
+}
+
 void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change change) {
     if (patch->samples)
         update_overview(terrain, patch);
     add_to_totals(terrain, patch, 1);
     terrain->is_plain = !terrain->totals.not_loaded && !terrain->totals.with_holes &&
-                        terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
+                        !is_blocks(terrain) && terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
     holm_log_change(patch, change, ++terrain->revision);
     int column = patch->cells.column, row = patch->cells.row;
     holm_span span = patch->summary.span;
@@ -134,6 +147,10 @@ void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change ch
         span = block_span(block_over(&terrain->levels[i], REGION_LEVEL + i, column, row));
     }
     terrain->span = span;
+    int base = is_blocks(terrain) ? base_under(terrain, span.low) : span.low;
+    if (is_blocks(terrain) && base != terrain->base)
+        terrain->base_revision = terrain->revision;
+    terrain->base = base;
 }
 
 holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area) {

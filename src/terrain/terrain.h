@@ -23,8 +23,9 @@ struct holm_terrain {
     holm_grid grid;
     holm_patch *patches; /* row by row */
     holm_cpu cpu;
-    bool is_plain; /* wholly loaded, with no holes and the main diagonal */
+    bool is_plain; /* smooth and wholly loaded, with no holes and the main diagonal */
     holm_span span;
+    int base; /* holm_info.base, in steps; it can be below 0 */
     holm_level levels[REGION_LEVELS];
     holm_patch_totals totals;
     /* A rough height for every 16×16 cells, in one array, to guess by. It has a spare row and
@@ -33,6 +34,7 @@ struct holm_terrain {
     int overview_pitch;
     holm_settings settings;
     uint64_t revision;
+    uint64_t base_revision;      /* at which the base of blocks last moved */
     holm_section_data *sections; /* in byte order of name */
     int section_count;
     holm_heap heap;
@@ -45,6 +47,14 @@ static inline int patch_count(const holm_terrain *terrain) {
 
 static inline holm_rect all_cells(const holm_terrain *terrain) {
     return (holm_rect){0, 0, terrain->grid.x.cells, terrain->grid.z.cells};
+}
+
+static inline holm_rect all_samples(const holm_terrain *terrain) {
+    return (holm_rect){0, 0, terrain->grid.x.samples, terrain->grid.z.samples};
+}
+
+HOT_INLINE bool is_blocks(const holm_terrain *terrain) {
+    return terrain->settings.style == HOLM_STYLE_BLOCKS;
 }
 
 /* For memory that is derived from a terrain: it counts against the same limit, and leaves the

@@ -40,7 +40,7 @@ bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *ou
 }
 
 /* The strongest layer takes what rounding down leaves over, so it stays the strongest. */
-static void normalise(const uint8_t *in, size_t count, uint8_t *out) {
+static void normalise(const uint8_t *in, size_t count, bool is_block, uint8_t *out) {
     int sum = 0, left = FULL_WEIGHT;
     size_t strongest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -48,7 +48,9 @@ static void normalise(const uint8_t *in, size_t count, uint8_t *out) {
         strongest = in[i] > in[strongest] ? i : strongest;
     }
     for (size_t i = 0; i < count; i++) {
-        out[i] = sum == FULL_WEIGHT || sum == 0 ? in[i] : (uint8_t)(in[i] * FULL_WEIGHT / sum);
+        out[i] = is_block                         ? 0
+                 : sum == FULL_WEIGHT || sum == 0 ? in[i]
+                                                  : (uint8_t)(in[i] * FULL_WEIGHT / sum);
         left -= out[i];
     }
     out[strongest] = (uint8_t)(out[strongest] + left);
@@ -78,7 +80,7 @@ static bool redraft_weights(holm_terrain *terrain, holm_patch *draft, const void
             array->weights + index_in(array->cells, part.column, row) * layer_count;
         uint8_t *to = array->scratch + index_in(draft->cells, part.column, row) * layer_count;
         for (int i = 0; i < part.columns; i++, from += layer_count, to += layer_count)
-            normalise(from, layer_count, to);
+            normalise(from, layer_count, is_blocks(terrain), to);
     }
 
     draft->summary.layers = layers_in_use(array->scratch, cells, layer_count);

@@ -26,4 +26,14 @@ HOT_INLINE const uint8_t *cell_weights(const holm_patch *patch, int count, int c
                : &only_layer;
 }
 
+/* The lowest index wins a tie. A block has just the one. */
+HOT_INLINE int strongest_layer(const holm_patch *patch, const layer_list *used, int column,
+                               int row) {
+    const uint8_t *weights = cell_weights(patch, used->count, column, row);
+    int strongest = 0;
+    for (int i = 1; i < used->count; i++)
+        strongest = weights[i] > weights[strongest] ? i : strongest;
+    return used->layers[strongest];
+}
+
 #endif

@@ -34,6 +34,8 @@ static uint32_t used_layers(const holm_terrain *terrain) {
 holm_info holm_describe(const holm_terrain *terrain) {
     holm_span span = terrain->span;
     return (holm_info){.settings = terrain->settings,
+                       .cells = all_cells(terrain),
+                       .base = steps_to_height(&terrain->grid, terrain->base),
                        .height_min = steps_to_height(&terrain->grid, span.low),
                        .height_max = steps_to_height(&terrain->grid, span.high),
                        .has_holes = terrain->totals.with_holes > 0,

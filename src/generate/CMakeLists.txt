@@ -1,0 +1,3 @@
+holm_add_sources(
+    PLAIN generate.c
+    KERNELS island.c)

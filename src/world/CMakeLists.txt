@@ -1,0 +1,2 @@
+holm_add_sources(
+    PLAIN describe.c open.c paths.c save.c)
