@@ -9,7 +9,7 @@
 int main(int argc, char **argv) {
     const std::set<std::string> parts = {"queries", "bodies",   "files",
                                          "sizes",   "textures", "drawing"},
-                                maps = {"island", "tile", "small"};
+                                maps = {"island", "tile", "small", "blocks"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
         return 0;
@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
             give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing]... "
-                    "[island|tile|small]... [alone] [baseline]\n"
+                    "[island|tile|small|blocks]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
