@@ -17,6 +17,8 @@ target_include_directories(holm_bench SYSTEM PRIVATE ${JXL_INCLUDE_DIR})
 target_link_libraries(holm_bench PRIVATE
     holm::holm_io_shared PkgConfig::BULLET PkgConfig::BENCH_PNG PkgConfig::LERC embree ${JXL_LIBRARY})
 
+target_sources(holm_bench PRIVATE edits.cpp)
+
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set_source_files_properties(stb_dxt.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()

@@ -102,6 +102,7 @@ void compress_with_stb(const Bytes &texels, size_t width, size_t height, uint8_t
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_edits(const holm_host &host);
 void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);
 void bench_drawing(const Scene &scene, const holm_host &host);

@@ -56,9 +56,9 @@ bool save_terrain(const holm_terrain *terrain, const char *path) {
     }
     holm_info info = holm_describe(terrain);
     const holm_settings *settings = &info.settings;
-    printf("%s: %dx%d samples, %g by %g m apart, heights from %g to %g m in steps of %g m\n", path,
-           settings->columns, settings->rows, settings->spacing_x, settings->spacing_z,
-           info.height_min, info.height_max, settings->height_step);
+    printf("%s: %dx%d %s, %g by %g m apart, heights from %g to %g m in steps of %g m\n", path,
+           settings->columns, settings->rows, SAMPLE_NAMES[settings->style], settings->spacing_x,
+           settings->spacing_z, info.height_min, info.height_max, settings->height_step);
     return true;
 }
 

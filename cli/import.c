@@ -82,6 +82,8 @@ static holm_import_def read_options(const call *given) {
         def.diagonal = (holm_diagonal)option_choice(given, "diagonal");
     if (find_option(given, "style"))
         def.style = (holm_style)option_choice(given, "style");
+    if (def.style != HOLM_STYLE_SMOOTH && find_option(given, "diagonal"))
+        refuse_call(given, "--diagonal is for smooth terrain");
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
         def.weights[i] = nth_option(given, "weights", i);
     if (nth_option(given, "weights", HOLM_MAX_LAYERS))

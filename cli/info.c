@@ -8,7 +8,8 @@ static const option OPTIONS[] = {{"json", NULL, "print one JSON object"}, {0}};
 
 static void print_json(const holm_info *info) {
     const holm_settings *settings = &info->settings;
-    printf("{\"style\":\"smooth\",\"columns\":%d,\"rows\":%d,", settings->columns, settings->rows);
+    printf("{\"style\":\"%s\",\"columns\":%d,\"rows\":%d,", STYLE_NAMES[settings->style],
+           settings->columns, settings->rows);
     printf("\"spacing\":[%s,%s],", exact(settings->spacing_x).text,
            exact(settings->spacing_z).text);
     printf("\"origin\":[%s,%s],", exact(settings->origin_x).text, exact(settings->origin_z).text);
@@ -27,11 +28,12 @@ static void print_json(const holm_info *info) {
 
 static void print_text(const holm_info *info) {
     const holm_settings *settings = &info->settings;
-    printf("style     smooth, %s diagonal%s\n", DIAGONAL_NAMES[settings->diagonal],
-           info->has_holes ? ", with holes" : "");
-    printf("samples   %dx%d, covering %g by %g m\n", settings->columns, settings->rows,
-           (settings->columns - 1) * settings->spacing_x,
-           (settings->rows - 1) * settings->spacing_z);
+    printf("style     %s", STYLE_NAMES[settings->style]);
+    if (settings->style == HOLM_STYLE_SMOOTH)
+        printf(", %s diagonal", DIAGONAL_NAMES[settings->diagonal]);
+    printf("%s\n%-10s%dx%d, covering %g by %g m\n", info->has_holes ? ", with holes" : "",
+           SAMPLE_NAMES[settings->style], settings->columns, settings->rows,
+           info->cells.columns * settings->spacing_x, info->cells.rows * settings->spacing_z);
     printf("spacing   %s, %s m\n", exact(settings->spacing_x).text,
            exact(settings->spacing_z).text);
     printf("origin    %s, %s m\n", exact(settings->origin_x).text, exact(settings->origin_z).text);

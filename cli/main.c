@@ -10,6 +10,7 @@ static const command *const COMMANDS[] = {&IMPORT_COMMAND,
                                           &INFO_COMMAND,
                                           &VERIFY_COMMAND,
                                           &QUERY_COMMAND,
+                                          &EDIT_COMMAND,
                                           &EXPORT_COMMAND,
                                           &PATCH_COMMAND,
 #ifdef HOLM_SDL_LIBRARY
@@ -21,7 +22,7 @@ static const command *const COMMANDS[] = {&IMPORT_COMMAND,
 static void list_commands(FILE *out) {
     fputs("usage: holm COMMAND [options]\n\n", out);
     for (const command *const *each = COMMANDS; *each; each++)
-        fprintf(out, "  %-9s%-15s%s\n", (*each)->name, (*each)->operands, (*each)->summary);
+        fprintf(out, "  %-9s%-18s%s\n", (*each)->name, (*each)->operands, (*each)->summary);
     fputs("\nA FILE or an IN is a path or an HTTP(S) URL. holm COMMAND --help lists a command's "
           "options.\n",
           out);

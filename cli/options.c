@@ -1,3 +1,4 @@
+#include "choices.h"
 #include "command.h"
 
 #include <ctype.h>
@@ -99,7 +100,9 @@ call parse_call(const command *called, int count, char **words) {
         } else if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
             show_help(called);
         } else {
-            i += add_option(&given, word, i + 1 < count ? words[i + 1] : NULL);
+            bool is_output = !strcmp(word, "-o") && look_up(called, "output", strlen("output"));
+            i += add_option(&given, is_output ? "--output" : word,
+                            i + 1 < count ? words[i + 1] : NULL);
         }
     }
     if (operands < called->operand_count)
@@ -212,12 +215,8 @@ int option_choice(const call *given, const char *name) {
     const char *text = find_option(given, name);
     if (!text)
         return -1;
-    const char *choice = shown_value(given, name);
-    for (int index = 0; *choice; index++) {
-        size_t length = strcspn(choice, "|");
-        if (strlen(text) == length && !strncmp(choice, text, length))
-            return index;
-        choice += length + (choice[length] == '|');
-    }
+    int index = find_choice(shown_value(given, name), text);
+    if (index >= 0)
+        return index;
     refuse_call(given, "--%s takes %s, not \"%s\"", name, shown_value(given, name), text);
 }

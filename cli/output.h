@@ -5,7 +5,8 @@
 #include "command.h"
 #include "progress.h"
 
-extern const char *const DIAGONAL_NAMES[];
+extern const char *const DIAGONAL_NAMES[], *const STYLE_NAMES[];
+extern const char *const SAMPLE_NAMES[]; /* what each style's columns and rows count */
 
 /* The shortest text that reads back as the same number, or "null". */
 typedef struct {

@@ -11,6 +11,8 @@ holm_add_objects(holm_io_objects
 target_include_directories(holm_io_objects SYSTEM PRIVATE
     ${PNG_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
 
+target_sources(holm_io_objects PRIVATE json.c script.c script_brushes.c whole_file.c)
+
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)
     target_sources(holm_io_objects PRIVATE http.c transfer.c)

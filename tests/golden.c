@@ -1,18 +1,16 @@
 /* The same bits everywhere: each instruction set and thread count must give these hashes. */
-#include "scenes.h"
+#include "edits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { SCENES = 24, QUERIES = 1500 };
-enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, BODIES, HASH_COUNT };
+enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, BODIES, EDITS, HASH_COUNT };
 
-static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
-                                              "island",  "meshes", "textures", "bodies"};
-static const uint64_t GOLDEN[HASH_COUNT] = {
-    0x554ef40694355e9au, 0xff2928ae9aec8dc2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-    0xee2f9fff52bb4cafu, 0x74e33cc00fafef66u, 0x7c71f9ba4753d479u, 0x4c4bb5d491c69585u};
+static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays", "island",
+                                              "meshes",  "textures", "bodies",   "edits"};
+static const uint64_t GOLDEN[HASH_COUNT] = {0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u, 0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u, 0xca6bdb43a35480fdu};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -109,6 +107,18 @@ static void mix_drawing(const holm_terrain *terrain, uint64_t *hashes) {
     }
 }
 
+static void mix_edits(holm_terrain *terrain, uint64_t seed, uint64_t *hash) {
+    rng random = {seed};
+    holm_editor *editor = holm_create_editor(terrain, NULL, NULL);
+    for (int i = 0; i < 16; i++) {
+        holm_edit_result result;
+        random_edit(editor, terrain, &random, &result, NULL);
+        mix(hash, result.delta, result.delta_size);
+        MIX(hash, result.is_clamped);
+    }
+    holm_destroy_editor(editor);
+}
+
 static holm_terrain *through_a_file(const holm_terrain *terrain, const holm_host *host,
                                     uint64_t *hash) {
     holm_error error;
@@ -135,6 +145,7 @@ static int count_wrong_hashes(const holm_host *host) {
         mix_queries(&map, opened, hashes);
         mix_bodies(&map, opened, &hashes[BODIES]);
         mix_drawing(opened, hashes);
+        mix_edits(opened, content, &hashes[EDITS]);
         holm_destroy(opened);
         free_scene(&map);
     }

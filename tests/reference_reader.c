@@ -20,28 +20,31 @@ static void count_plane(cursor *in, int columns, int rows, int *out, int methods
 }
 
 static int cell_index(const scene *map, const entry *patch, int column, int row) {
-    return (patch->row + row) * (map->settings.columns - 1) + patch->column + column;
+    return (patch->row + row) * scene_cells(map).columns + patch->column + column;
 }
 
-static uint64_t read_samples(cursor *in, const entry *patch, scene *map, int methods[4],
-                             uint64_t hash) {
+static uint64_t read_samples(cursor *in, const entry *patch, scene *map, int methods[4]) {
     static int values[(SIDE + 1) * (SIDE + 1)];
-    static uint16_t strips[16 * 17 * (SIDE + 1)];
-    count_plane(in, patch->columns + 1, patch->rows + 1, values, methods);
-    size_t count = 0;
+    static uint16_t strip[17 * (SIDE + 1)];
+    int columns = (int)fmin(patch->columns + 1, map->settings.columns - patch->column);
+    int rows = (int)fmin(patch->rows + 1, map->settings.rows - patch->row);
+    count_plane(in, columns, rows, values, methods);
+    uint64_t hash = 0;
     for (int first = 0; first < patch->columns; first += 16) {
-        for (int i = 0; i < 17 * (patch->rows + 1); i++) {
-            int row = i / 17,
-                column = first + i % 17 < patch->columns ? first + i % 17 : patch->columns;
-            strips[count] = (uint16_t)values[row * (patch->columns + 1) + column];
+        int count = 17 * (patch->rows + 1);
+        for (int i = 0; i < count; i++) {
+            int row = i / 17 < rows ? i / 17 : rows - 1;
+            int column = first + i % 17 < columns ? first + i % 17 : columns - 1;
+            strip[i] = (uint16_t)values[row * columns + column];
             map->samples[(patch->row + row) * map->settings.columns + patch->column + column] =
-                strips[count++];
+                strip[i];
         }
+        hash += XXH3_64bits_withSeed(strip, (size_t)count * sizeof *strip, (uint64_t)first / 16);
     }
-    return XXH3_64bits_withSeed(strips, count * sizeof *strips, hash);
+    return hash;
 }
 
-static uint64_t read_holes(cursor *in, const entry *patch, scene *map, uint64_t hash) {
+static uint64_t read_holes(cursor *in, const entry *patch, scene *map) {
     uint64_t squares[16][64] = {{0}}, kept[16][64];
     int unchanged = read_number(in);
     for (int i = 0; i < patch->columns * patch->rows; i++) {
@@ -61,11 +64,10 @@ static uint64_t read_holes(cursor *in, const entry *patch, scene *map, uint64_t 
         if (patch->squares >> i & 1)
             memcpy(kept[count++], squares[i], sizeof *kept);
     }
-    return XXH3_64bits_withSeed(kept, count * sizeof *kept, hash);
+    return XXH3_64bits_withSeed(kept, count * sizeof *kept, UINT64_C(1) << 32 | patch->squares);
 }
 
-static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int methods[4],
-                             uint64_t hash) {
+static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int methods[4]) {
     static int values[SIDE * SIDE], left[SIDE * SIDE];
     static uint8_t in_order[SIDE * SIDE * HOLM_MAX_LAYERS];
     int cells = patch->columns * patch->rows, count = __builtin_popcount(patch->layers), rank = 0;
@@ -85,15 +87,21 @@ static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int met
         }
         rank++;
     }
-    return count > 1 ? XXH3_64bits_withSeed(in_order, (size_t)cells * (size_t)count, hash) : hash;
+    uint64_t seed = UINT64_C(2) << 32 | patch->layers, hash = 0;
+    size_t pitch = (size_t)patch->columns * (size_t)count;
+    for (size_t row = 0; row < (size_t)patch->rows; row += 8)
+        hash += XXH3_64bits_withSeed(in_order + row * pitch,
+                                     (size_t)fmin(8, patch->rows - (int)row) * pitch,
+                                     seed + (row << 16));
+    return count > 1 ? hash : XXH3_64bits_withSeed("", 0, seed);
 }
 
 static entry read_patch(cursor *index, cursor *in, scene *map, int methods[4]) {
     entry patch = {.key = read_bits(index, 64)};
     patch.column = (int)(patch.key & UINT32_MAX) * SIDE;
     patch.row = (int)(patch.key >> 32) * SIDE;
-    patch.columns = (int)fmin(SIDE, map->settings.columns - 1 - patch.column);
-    patch.rows = (int)fmin(SIDE, map->settings.rows - 1 - patch.row);
+    patch.columns = (int)fmin(SIDE, scene_cells(map).columns - patch.column);
+    patch.rows = (int)fmin(SIDE, scene_cells(map).rows - patch.row);
     size_t size = read_bits(index, 32);
     read_bits(index, 32);
     patch.layers = (unsigned)read_bits(index, 16);
@@ -101,10 +109,10 @@ static entry read_patch(cursor *index, cursor *in, scene *map, int methods[4]) {
     patch.hash = read_bits(index, 64);
     assert_int_equal(read_bits(index, 64), XXH3_64bits(in->at, size));
     const uint8_t *end = in->at + size;
-    uint64_t hash = read_samples(in, &patch, map, methods, patch.squares << 16 | patch.layers);
+    uint64_t hash = read_samples(in, &patch, map, methods);
     if (patch.squares)
-        hash = read_holes(in, &patch, map, hash);
-    assert_int_equal(read_weights(in, &patch, map, methods, hash), patch.hash);
+        hash += read_holes(in, &patch, map);
+    assert_int_equal(hash + read_weights(in, &patch, map, methods), patch.hash);
     assert_ptr_equal(in->at, end);
     return patch;
 }

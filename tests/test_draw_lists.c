@@ -213,7 +213,7 @@ TEST(changes_cover_every_edit_since_any_revision) {
     enum { EDITS = 60 };
     holm_terrain *terrain =
         holm_create(&(holm_terrain_def){.settings = {.columns = 600, .rows = 300}}, NULL);
-    holm_change changes[8], edits[EDITS];
+    holm_change changes[64], edits[EDITS];
     assert_int_equal(holm_changes_since(terrain, 0, changes, 1), 2);
     assert_memory_equal(&changes[0].cells, &((holm_rect){0, 0, 599, 256}), sizeof(holm_rect));
     uint64_t revisions[EDITS];
@@ -231,14 +231,14 @@ TEST(changes_cover_every_edit_since_any_revision) {
         } else {
             assert_true(holm_write_weights(terrain, rect, (const uint8_t *)zeros, NULL));
         }
-        size_t count = holm_changes_since(terrain, revisions[i], changes, 8);
+        size_t count = holm_changes_since(terrain, revisions[i], changes, COUNT_OF(changes));
         int area = 0;
         for (size_t k = 0; k < count; k++)
             area += changes[k].cells.columns * changes[k].cells.rows;
         assert_int_equal(area, edits[i].cells.columns * edits[i].cells.rows);
     }
     for (int since = 0; since < EDITS; since++) {
-        size_t count = holm_changes_since(terrain, revisions[since], changes, 8);
+        size_t count = holm_changes_since(terrain, revisions[since], changes, COUNT_OF(changes));
         for (const holm_change *edit = edits + since; edit < edits + EDITS; edit++) {
             holm_rect cells = edit->cells;
             for (int k = 0; k < cells.columns * cells.rows; k++)

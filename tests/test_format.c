@@ -4,7 +4,7 @@
 TEST(a_reader_written_from_the_manual_reads_every_scene) {
     int methods[4] = {0};
     for (int number = 0; number < 77; number++) {
-        scene map = random_scene(number, NULL);
+        scene map = styled_scene(number % 4 ? HOLM_STYLE_SMOOTH : HOLM_STYLE_BLOCKS, number, NULL);
         assert_true(holm_set_section(map.terrain, "spawn", "here", 4, NULL));
         assert_true(holm_set_section(map.terrain, "author", &number, (size_t)number % 4, NULL));
         buffer file = save_to_memory(map.terrain, NULL);

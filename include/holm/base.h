@@ -40,7 +40,8 @@ typedef enum {
     HOLM_ERROR_NOT_LOADED,
     HOLM_ERROR_CANCELLED,
     HOLM_ERROR_NETWORK, /* a download failed, after its retries */
-    HOLM_ERROR_DEVICE   /* the graphics device cannot do it */
+    HOLM_ERROR_DEVICE,  /* the graphics device cannot do it */
+    HOLM_ERROR_CONFLICT /* a delta, an undo or a design is for ground in another state */
 } holm_error_code;
 
 /* Written only by a call that fails. */

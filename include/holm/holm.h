@@ -7,7 +7,9 @@
 
 #include "holm/base.h"
 #include "holm/coordinates.h"
+#include "holm/delta.h"
 #include "holm/draw.h"
+#include "holm/edit.h"
 #include "holm/file.h"
 #include "holm/generate.h"
 #include "holm/mesh.h"
@@ -15,6 +17,7 @@
 #include "holm/paint.h"
 #include "holm/physics.h"
 #include "holm/query.h"
+#include "holm/sculptor.h"
 #include "holm/shapes.h"
 #include "holm/terrain.h"
 #include "holm/texture.h"

@@ -83,6 +83,10 @@ typedef struct {
 
 HOLM_API holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error);
 
+/* A second terrain that is equal to this one, revision too, and shares its patches until either
+ * changes them. Any thread may use or destroy it while the first is edited. */
+HOLM_API holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error);
+
 /* Accepts NULL. */
 HOLM_API void holm_destroy(holm_terrain *terrain);
 
@@ -111,6 +115,9 @@ typedef struct {
  * 0, they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
 HOLM_API size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision,
                                    holm_change *changes, size_t capacity);
+
+/* The name of a material that a query gave. NULL if there is no such. */
+HOLM_API const char *holm_material_name(const holm_terrain *terrain, int material);
 
 /* Entry 0 to 15 of the default palette: grass, sand, water, stone, dirt, snow, lava and more. */
 HOLM_API holm_layer holm_default_layer(int index);

@@ -38,4 +38,28 @@ HOT_INLINE vf noise(vf x, vf z, uint32_t seed) {
     return vf_mul(blend(near_edge, far_edge, smootherstep(z0)), vf_set(0x1.8p-31f));
 }
 
+typedef struct {
+    vf x, z;
+} noise_position;
+
+/* Each noise field gets its own seed. */
+HOT_INLINE uint32_t next_seed(uint32_t *seed) {
+    *seed = *seed * 747796405u + 2891336453u;
+    return *seed;
+}
+
+/* About twice the frequency, and turned, so that no two octaves' lattices line up. */
+HOT_INLINE noise_position next_octave(noise_position at) {
+    return (noise_position){vf_add(vf_scale_add(at.x, 1.6f, 0.37f), vf_mul(at.z, vf_set(1.2f))),
+                            vf_sub(vf_scale_add(at.z, 1.6f, 0.71f), vf_mul(at.x, vf_set(1.2f)))};
+}
+
+HOT_INLINE vf layered_noise(noise_position at, int octaves, uint32_t *seed) {
+    vf sum = vf_set(0);
+    float amplitude = 1;
+    for (int i = 0; i < octaves; i++, amplitude *= 0.5f, at = next_octave(at))
+        sum = vf_add(sum, vf_mul(noise(at.x, at.z, next_seed(seed)), vf_set(amplitude)));
+    return sum;
+}
+
 #endif

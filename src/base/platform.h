@@ -41,6 +41,10 @@ HOT_INLINE int lowest_bit(uint64_t nonzero) {
 HOT_INLINE int highest_bit(uint32_t nonzero) {
     return 31 - __builtin_clz(nonzero);
 }
+/* Gives the sum. NOLINTNEXTLINE(readability-non-const-parameter) */
+HOT_INLINE long add_atomically(long *count, long more) {
+    return __atomic_add_fetch(count, more, __ATOMIC_ACQ_REL);
+}
 #else
 #include <intrin.h>
 #define HOT_INLINE static __forceinline
@@ -64,6 +68,9 @@ HOT_INLINE int highest_bit(uint32_t nonzero) {
     unsigned long index;
     _BitScanReverse(&index, nonzero);
     return (int)index;
+}
+HOT_INLINE long add_atomically(long *count, long more) {
+    return _InterlockedExchangeAdd(count, more) + more;
 }
 #endif
 

@@ -1,7 +1,7 @@
 #include "edit/paint.h"
 
 #include "base/error.h"
-#include "terrain/region.h"
+#include "terrain/draft.h"
 
 static void add_rule(holm_paint_def *def, const holm_settings *settings, const char *name,
                      holm_band height, holm_band slope) {
@@ -68,6 +68,7 @@ static bool make_plan(const holm_terrain *terrain, const holm_paint_def *def, pa
     const holm_grid *grid = &terrain->grid;
     *plan = (paint_plan){.rule_count = def->rule_count,
                          .layers = 1,
+                         .is_blocks = is_blocks(terrain),
                          .rise_x = half_step_slope(grid, &grid->x),
                          .rise_z = half_step_slope(grid, &grid->z)};
     for (int i = 0; i < def->rule_count; i++) {
@@ -86,35 +87,34 @@ static bool make_plan(const holm_terrain *terrain, const holm_paint_def *def, pa
     return true;
 }
 
-typedef struct {
-    paint_plan plan;
-    painted_patch *scratch;
-} painter;
-
-static bool redraft_paint(holm_terrain *terrain, holm_patch *draft, const void *context,
-                          holm_error *error) {
-    const painter *paint = context;
-    DISPATCH(terrain->cpu, holm_paint_cells)(&paint->plan, draft, paint->scratch);
-    draft->summary.layers = (uint16_t)paint->scratch->layers;
-    draft->weights = NULL;
-    if (!holm_patch_weights_size(draft))
-        return true;
-    draft->weights = holm_allocate(&terrain->heap, holm_patch_weights_size(draft), error);
-    if (draft->weights)
-        DISPATCH(terrain->cpu, holm_gather_paint)(paint->scratch, draft->cells, draft->weights);
-    return draft->weights != NULL;
+static bool stage_paint(holm_draft *draft, holm_patch *patch, const paint_plan *plan,
+                        painted_patch *painted, holm_error *error) {
+    holm_cpu cpu = draft->terrain->cpu;
+    DISPATCH(cpu, holm_paint_cells)(plan, patch, painted);
+    patch_draft *item = holm_draft_patch(draft, patch, error);
+    if (!item ||
+        !holm_stage_new_plane(draft, item, WEIGHTS_PLANE, painted->layers, patch->cells, error))
+        return false;
+    if (item->other.weights)
+        DISPATCH(cpu, holm_gather_paint)(painted, patch->cells, item->other.weights);
+    holm_hash_plane(&item->other, WEIGHTS_PLANE, cpu);
+    return true;
 }
 
 bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *error) {
     if (!terrain)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
     holm_paint_def rules = def ? *def : holm_default_paint(terrain);
-    painter paint;
-    if (!make_plan(terrain, &rules, &paint.plan, error))
+    paint_plan plan;
+    if (!make_plan(terrain, &rules, &plan, error))
         return false;
-    paint.scratch = holm_allocate(&terrain->heap, sizeof *paint.scratch, error);
-    holm_change change = {all_cells(terrain), HOLM_CHANGED_WEIGHTS};
-    bool ok = paint.scratch && holm_replace_planes(terrain, change, redraft_paint, &paint, error);
-    holm_release(&terrain->heap, paint.scratch, sizeof *paint.scratch);
-    return ok;
+    painted_patch *painted = holm_allocate(&terrain->heap, sizeof *painted, error);
+    holm_draft draft = {.terrain = terrain};
+    bool ok = painted != NULL;
+    for (int i = 0; ok && i < patch_count(terrain); i++) {
+        holm_patch *patch = &terrain->patches[i];
+        ok = !patch->samples || stage_paint(&draft, patch, &plan, painted, error);
+    }
+    holm_release(&terrain->heap, painted, sizeof *painted);
+    return holm_finish_draft(&draft, ok);
 }

@@ -19,6 +19,7 @@ typedef struct {
     paint_rule rules[HOLM_MAX_PAINT_RULES];
     int rule_count;
     unsigned layers;      /* a bit for each that may get weight */
+    bool is_blocks;       /* the top rule that half covers a block takes all of it */
     float rise_x, rise_z; /* see half_step_slope */
 } paint_plan;
 

@@ -35,10 +35,10 @@ HOT_INLINE cell_facts read_cells(const paint_plan *plan, const holm_patch *patch
     vf x = vf_mul(vf_from_int(vi_add(up_main, up_anti)), vf_set(plan->rise_x));
     vf z = vf_mul(vf_from_int(vi_sub(up_main, up_anti)), vf_set(plan->rise_z));
     vi columns = vi_add(vi_lane_numbers(), vi_set(patch->cells.column + column));
-    return (cell_facts){
-        vf_mul(vf_from_int(vi_add(vi_add(h00, h10), vi_add(h01, h11))), vf_set(0.25f)),
-        vf_sqrt(vf_add(vf_mul(x, x), vf_mul(z, z))),
-        wander_at(vf_from_int(columns), vf_set((float)(patch->cells.row + row)))};
+    vf mean = vf_mul(vf_from_int(vi_add(vi_add(h00, h10), vi_add(h01, h11))), vf_set(0.25f));
+    return (cell_facts){plan->is_blocks ? vf_from_int(h00) : mean,
+                        vf_sqrt(vf_add(vf_mul(x, x), vf_mul(z, z))),
+                        wander_at(vf_from_int(columns), vf_set((float)(patch->cells.row + row)))};
 }
 
 /* From the top rule down, each takes its share of what is left, so the weights sum to 255. */
@@ -51,6 +51,8 @@ static void paint_row(const paint_plan *plan, const holm_patch *patch, int row,
             const paint_rule *rule = &plan->rules[i];
             vf cover = vf_mul(inside(&rule->height, cells.height, cells.wander),
                               inside(&rule->slope, cells.slope, cells.wander));
+            if (plan->is_blocks)
+                cover = vf_from_int(vf_truncate(vf_add(cover, vf_set(0.5f))));
             vi share = vf_truncate(vf_add(vf_mul(cover, vf_from_int(left)), vf_set(0.5f)));
             int32_t *to = &weights[rule->layer][column];
             vi_store(to, vi_add(vi_load(to), share));

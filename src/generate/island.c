@@ -5,37 +5,14 @@
 #include "base/maths.h"
 #include "base/noise.h"
 
-typedef struct {
-    vf x, z;
-} position;
-
-/* Each noise field gets its own seed. */
-static uint32_t next_seed(uint32_t *seed) {
-    *seed = *seed * 747796405u + 2891336453u;
-    return *seed;
-}
-
-/* About twice the frequency, and turned, so that no two octaves' lattices line up. */
-static position next_octave(position at) {
-    return (position){vf_add(vf_scale_add(at.x, 1.6f, 0.37f), vf_mul(at.z, vf_set(1.2f))),
-                      vf_sub(vf_scale_add(at.z, 1.6f, 0.71f), vf_mul(at.x, vf_set(1.2f)))};
-}
-
-static position scaled(position at, float frequency) {
-    return (position){vf_scale_add(at.x, frequency, 0.43f), vf_scale_add(at.z, frequency, 0.19f)};
-}
-
-static vf layered_noise(position at, int octaves, uint32_t *seed) {
-    vf sum = vf_set(0);
-    float amplitude = 1;
-    for (int i = 0; i < octaves; i++, amplitude *= 0.5f, at = next_octave(at))
-        sum = vf_add(sum, vf_mul(noise(at.x, at.z, next_seed(seed)), vf_set(amplitude)));
-    return sum;
+static noise_position scaled(noise_position at, float frequency) {
+    return (noise_position){vf_scale_add(at.x, frequency, 0.43f),
+                            vf_scale_add(at.z, frequency, 0.19f)};
 }
 
 /* Crests where the noise crosses zero. Each octave is damped by the last, which leaves valley
  * floors smooth and ridges rough, as erosion does. */
-static vf ridges(position at, int octaves, uint32_t *seed) {
+static vf ridges(noise_position at, int octaves, uint32_t *seed) {
     vf sum = vf_set(0), roughness = vf_set(1);
     float amplitude = 0.54f;
     for (int i = 0; i < octaves; i++, amplitude *= 0.46f, at = next_octave(at)) {
@@ -47,13 +24,13 @@ static vf ridges(position at, int octaves, uint32_t *seed) {
     return sum;
 }
 
-static vf island_height(const holm_island *island, position at) {
+static vf island_height(const holm_island *island, noise_position at) {
     uint32_t seed = island->seed;
     vf radius_squared = vf_add(vf_mul(at.x, at.x), vf_mul(at.z, at.z));
     vf warp_x = layered_noise(scaled(at, 1.7f), 2, &seed);
     vf warp_z = layered_noise(scaled(at, 1.7f), 2, &seed);
-    at = (position){vf_add(at.x, vf_mul(warp_x, vf_set(0.1f))),
-                    vf_add(at.z, vf_mul(warp_z, vf_set(0.1f)))};
+    at = (noise_position){vf_add(at.x, vf_mul(warp_x, vf_set(0.1f))),
+                          vf_add(at.z, vf_mul(warp_z, vf_set(0.1f)))};
 
     vf coast = vf_mul(layered_noise(scaled(at, 1.9f), 3, &seed), vf_set(0.3f));
     vf inland = vf_clamp(vf_add(vf_scale_add(radius_squared, -0.85f, 0.95f), coast), 0, 1);
@@ -69,7 +46,7 @@ void KERNEL(holm_fill_island)(const void *context, holm_rect samples, uint16_t *
         vf z = vf_scale_add(vf_set((float)row), per_cell, -1);
         for (int done = 0; done < samples.columns; done += LANES) {
             vi columns = vi_add(vi_lane_numbers(), vi_set(samples.column + done));
-            position at = {vf_scale_add(vf_from_int(columns), per_cell, -1), z};
+            noise_position at = {vf_scale_add(vf_from_int(columns), per_cell, -1), z};
             vf steps =
                 vf_scale_add(island_height(island, at), steps_to_peak, ISLAND_SEA_SAMPLE + 0.5f);
             int32_t lanes[LANES];

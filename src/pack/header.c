@@ -33,6 +33,14 @@ void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
     put_bytes(out, numbers, sizeof numbers);
 }
 
+void holm_put_layers(byte_writer *out, const holm_settings *settings) {
+    put_uint(out, (uint64_t)settings->layer_count, 1);
+    for (int i = 0; i < settings->layer_count; i++) {
+        put_uint(out, settings->layers[i].colour, 3);
+        put_name(out, settings->layers[i].name);
+    }
+}
+
 static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *error) {
     *settings = (holm_settings){0};
     settings->style = (holm_style)take_uint(in, 1);
@@ -72,11 +80,7 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
     byte_writer body = {out + PREAMBLE_SIZE};
     put_uint(&body, hash, 8);
     holm_put_geometry(&body, settings);
-    put_uint(&body, (uint64_t)settings->layer_count, 1);
-    for (int i = 0; i < settings->layer_count; i++) {
-        put_uint(&body, settings->layers[i].colour, 3);
-        put_name(&body, settings->layers[i].name);
-    }
+    holm_put_layers(&body, settings);
     put_uint(&body, (uint64_t)terrain->section_count, 2);
     for (int i = 0; i < terrain->section_count; i++) {
         put_uint(&body, terrain->sections[i].size, 8);

@@ -91,7 +91,7 @@ static bool decode_weights(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *
             !take_layer(patch, &decoder->plane, layer, count))
             return false;
     }
-    for (size_t end = holm_patch_weights_size(patch); end > 0; end -= (size_t)count) {
+    for (size_t end = holm_plane_size(patch, WEIGHTS_PLANE); end > 0; end -= (size_t)count) {
         if (patch->weights[end - 1])
             return true;
     }

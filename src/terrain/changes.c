@@ -1,65 +1,152 @@
 #include "terrain/changes.h"
 
-#include "terrain/terrain.h"
+static holm_logged_change *log_of(const holm_terrain *terrain, const holm_patch *patch) {
+    return terrain->logs[patch - terrain->patches].entries;
+}
 
-static holm_logged_change to_log(const holm_patch *patch, holm_change change, uint64_t revision) {
-    holm_rect part = holm_intersect(change.cells, patch->cells);
+static holm_logged_change to_entry(holm_change change, uint64_t revision) {
+    holm_rect cells = change.cells;
     return (holm_logged_change){revision,
-                                (uint8_t)within_patch(part.column),
-                                (uint8_t)within_patch(part.row),
-                                (uint8_t)within_patch(part.column + part.columns - 1),
-                                (uint8_t)within_patch(part.row + part.rows - 1),
+                                (uint8_t)within_patch(cells.column),
+                                (uint8_t)within_patch(cells.row),
+                                (uint8_t)within_patch(cells.column + cells.columns - 1),
+                                (uint8_t)within_patch(cells.row + cells.rows - 1),
                                 (uint8_t)change.changed};
 }
 
-/* Merges the entries from `first` on that came after a revision. */
-static holm_change merge_log(const holm_patch *patch, int first, uint64_t revision) {
-    holm_change merged = {0};
-    for (int i = first; i < LOGGED_CHANGES && patch->log[i].revision > revision; i++) {
-        const holm_logged_change *entry = &patch->log[i];
-        holm_rect cells = {
-            patch->cells.column + entry->first_column, patch->cells.row + entry->first_row,
-            entry->last_column - entry->first_column + 1, entry->last_row - entry->first_row + 1};
-        merged = (holm_change){holm_enclose(merged.cells, cells), merged.changed | entry->changed};
+static holm_change from_entry(const holm_patch *patch, holm_logged_change entry) {
+    return (holm_change){
+        {patch->cells.column + entry.first_column, patch->cells.row + entry.first_row,
+         entry.last_column - entry.first_column + 1, entry.last_row - entry.first_row + 1},
+        entry.changed};
+}
+
+/* How many more cells a reader from between two entries is sent, if they merge. */
+static int growth(holm_logged_change newer, holm_logged_change older) {
+    int columns = max_int(newer.last_column, older.last_column) -
+                  min_int(newer.first_column, older.first_column) + 1;
+    int rows =
+        max_int(newer.last_row, older.last_row) - min_int(newer.first_row, older.first_row) + 1;
+    return columns * rows -
+           (newer.last_column - newer.first_column + 1) * (newer.last_row - newer.first_row + 1);
+}
+
+/* Gives the place that it frees. The newest entries stay exact, for readers that keep up; and so
+ * does the oldest, so that those who began from the same file are never sent all of it. */
+static int merge_closest(const holm_patch *patch, holm_logged_change *log) {
+    enum { FIRST_MERGED = 3 };
+    int best = FIRST_MERGED, least = INT32_MAX;
+    for (int i = FIRST_MERGED; i < LOGGED_CHANGES - 2; i++) {
+        int cost = growth(log[i], log[i + 1]);
+        best = cost <= least ? i : best;
+        least = min_int(cost, least);
     }
+    log[best + 1] =
+        to_entry(merge_changes(from_entry(patch, log[best]), from_entry(patch, log[best + 1])),
+                 log[best].revision);
+    return best;
+}
+
+void holm_log_change(holm_terrain *terrain, const holm_patch *patch, holm_change change) {
+    holm_logged_change *log = log_of(terrain, patch);
+    int moved = log[LOGGED_CHANGES - 1].revision ? merge_closest(patch, log) : LOGGED_CHANGES - 1;
+    memmove(log + 1, log, (size_t)moved * sizeof *log);
+    change.cells = holm_intersect(change.cells, patch->cells);
+    log[0] = to_entry(change, ++terrain->revision);
+    terrain->row_revisions[patch_of(patch->cells.row)] = terrain->revision;
+}
+
+int holm_next_changed_patch(const holm_terrain *terrain, uint64_t revision, int first) {
+    int columns = terrain->grid.x.patches, count = patch_count(terrain);
+    for (int row = first / columns; first < count; first = ++row * columns) {
+        for (; terrain->row_revisions[row] > revision && first < (row + 1) * columns; first++) {
+            if (terrain->logs[first].entries[0].revision > revision &&
+                terrain->patches[first].samples)
+                return first;
+        }
+    }
+    return count;
+}
+
+int holm_patch_changes_since(const holm_terrain *terrain, const holm_patch *patch,
+                             uint64_t revision, holm_change changes[LOGGED_CHANGES]) {
+    const holm_logged_change *log = log_of(terrain, patch);
+    int count = 0;
+    for (int i = 0; i < LOGGED_CHANGES && log[i].revision > revision; i++) {
+        holm_change next = from_entry(patch, log[i]);
+        for (int k = 0; k < count; k++) {
+            if (area_of(holm_intersect(next.cells, changes[k].cells))) {
+                next = merge_changes(next, changes[k]);
+                changes[k] = changes[--count];
+                k = -1; /* it has grown, and may now overlap an earlier one */
+            }
+        }
+        changes[count++] = next;
+    }
+    return count;
+}
+
+holm_change holm_patch_change_since(const holm_terrain *terrain, const holm_patch *patch,
+                                    uint64_t revision) {
+    const holm_logged_change *log = log_of(terrain, patch);
+    holm_change merged = {0};
+    for (int i = 0; i < LOGGED_CHANGES && log[i].revision > revision; i++)
+        merged = merge_changes(merged, from_entry(patch, log[i]));
     return merged;
 }
 
-void holm_log_change(holm_patch *patch, holm_change change, uint64_t revision) {
-    holm_logged_change *log = patch->log;
-    const int kept = LOGGED_CHANGES - 2;
-    if (log[kept].revision)
-        log[kept] = to_log(patch, merge_log(patch, kept, 0), log[kept].revision);
-    memmove(log + 1, log, (LOGGED_CHANGES - 1) * sizeof *log);
-    log[0] = to_log(patch, change, revision);
+typedef struct {
+    holm_change *changes;
+    size_t capacity, count;
+    holm_change run;
+} change_list;
+
+static void list_change(change_list *list, holm_change next) {
+    holm_change *run = &list->run;
+    if (run->changed == next.changed && run->cells.row == next.cells.row &&
+        run->cells.rows == next.cells.rows &&
+        run->cells.column + run->cells.columns == next.cells.column) {
+        run->cells.columns += next.cells.columns;
+    } else {
+        *run = next;
+        list->count++;
+    }
+    if (list->changes && list->count <= list->capacity)
+        list->changes[list->count - 1] = *run;
 }
 
-holm_change holm_patch_change_since(const holm_patch *patch, uint64_t revision) {
-    return patch->samples ? merge_log(patch, 0, revision) : (holm_change){0};
-}
-
-static bool continues(holm_change run, holm_change next) {
-    return run.changed == next.changed && run.cells.row == next.cells.row &&
-           run.cells.rows == next.cells.rows &&
-           run.cells.column + run.cells.columns == next.cells.column;
+/* The patch's share of the border, and its squares that have holes. */
+static void list_base_walls(change_list *list, holm_rect all, const holm_patch *patch) {
+    const holm_rect sides[] = {{0, 0, all.columns, 1},
+                               {0, all.rows - 1, all.columns, 1},
+                               {0, 0, 1, all.rows},
+                               {all.columns - 1, 0, 1, all.rows}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        holm_rect part = holm_intersect(sides[i], patch->cells);
+        if (area_of(part))
+            list_change(list, (holm_change){part, HOLM_CHANGED_BASE});
+    }
+    for (unsigned left = patch->summary.hole_squares; left; left &= left - 1) {
+        holm_rect square = {patch->cells.column + lowest_bit(left) % BLOCK_SIDE * HOLE_SQUARE,
+                            patch->cells.row + lowest_bit(left) / BLOCK_SIDE * HOLE_SQUARE,
+                            HOLE_SQUARE, HOLE_SQUARE};
+        list_change(list, (holm_change){holm_intersect(square, all), HOLM_CHANGED_BASE});
+    }
 }
 
 size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_change *changes,
                           size_t capacity) {
-    size_t count = 0;
-    holm_change run = {0};
-    for (int i = 0; revision < terrain->revision && i < patch_count(terrain); i++) {
-        holm_change next = holm_patch_change_since(&terrain->patches[i], revision);
-        if (!next.changed)
-            continue;
-        if (continues(run, next)) {
-            run.cells.columns += next.cells.columns;
-        } else {
-            run = next;
-            count++;
-        }
-        if (changes && count <= capacity)
-            changes[count - 1] = run;
+    change_list list = {.changes = changes, .capacity = capacity};
+    int count = patch_count(terrain);
+    for (int i = -1; (i = holm_next_changed_patch(terrain, revision, i + 1)) < count;) {
+        holm_change found[LOGGED_CHANGES];
+        int found_count = holm_patch_changes_since(terrain, &terrain->patches[i], revision, found);
+        for (int k = 0; k < found_count; k++)
+            list_change(&list, found[k]);
     }
-    return count;
+    for (int i = 0; revision && terrain->base_revision > revision && i < count; i++) {
+        if (terrain->patches[i].samples)
+            list_base_walls(&list, all_cells(terrain), &terrain->patches[i]);
+    }
+    return list.count;
 }

@@ -1,5 +1,7 @@
 #include "terrain/coordinates.h"
 
+#include "base/error.h"
+
 /* Where the low edge is, as a share of the size from index·size. */
 static double low_edge(holm_tiling tiling) {
     return tiling.centred ? -0.5 : 0;
@@ -118,6 +120,11 @@ holm_rect holm_cells_touching(const holm_grid *grid, holm_rect samples) {
         return (holm_rect){0};
     holm_rect cells = {samples.column - 1, samples.row - 1, samples.columns + 1, samples.rows + 1};
     return on_terrain(grid, cells);
+}
+
+bool holm_check_area(holm_area area, holm_error *error) {
+    return (area.min_x <= area.max_x && area.min_z <= area.max_z) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT, "the area's minimum is not below its maximum");
 }
 
 holm_rect holm_cells_around(const holm_grid *grid, holm_area area) {

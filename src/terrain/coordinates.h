@@ -102,6 +102,8 @@ holm_rect holm_patch_cells(const holm_grid *grid, int column, int row);
 /* The cells that have a corner in a rectangle of samples. */
 holm_rect holm_cells_touching(const holm_grid *grid, holm_rect samples);
 
+bool holm_check_area(holm_area area, holm_error *error);
+
 /* See holm_cells_in. */
 holm_rect holm_cells_overlapping(const holm_grid *grid, holm_area area);
 

@@ -22,16 +22,12 @@ typedef struct {
     uint16_t hole_squares; /* a bit for each square that has a hole */
 } holm_patch_summary;
 
-/* One change, or several merged. Its cells count from the patch's corner. */
-typedef struct {
-    uint64_t revision; /* the terrain's, after it; 0 for none */
-    uint8_t first_column, first_row, last_column, last_row;
-    uint8_t changed;
-} holm_logged_change;
+/* Plane n changes as bit n of holm_change. */
+typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, PLANES } plane_kind;
 
-enum { LOGGED_CHANGES = 4 };
+enum { ALL_PLANES = (1 << PLANES) - 1 };
 
-/* What a height lookup reads is in the first cache line. */
+/* What a height lookup reads is in the first cache line. Planes may be shared with snapshots. */
 typedef struct holm_patch {
     _Alignas(CACHE_LINE) uint16_t *samples; /* NULL if not loaded; the pyramid follows them */
     uint64_t *holes;                        /* see holes.h; NULL if there are none */
@@ -43,7 +39,7 @@ typedef struct holm_patch {
     /* One more than its cells; but the last blocks of a terrain have no sample beyond them, and the
      * plane repeats their own. */
     int sample_columns, sample_rows;
-    holm_logged_change log[LOGGED_CHANGES]; /* newest first; the last covers all before it */
+    uint64_t plane_hashes[PLANES]; /* their sum is the summary's hash */
 } holm_patch;
 
 static inline uint64_t patch_key(const holm_patch *patch) {
@@ -61,6 +57,23 @@ static inline holm_rect from_corner(const holm_patch *patch, holm_rect rect) {
                        rect.rows};
 }
 
+static inline int strip_count(const holm_patch *patch) {
+    return divide_up(patch->cells.columns, STRIP_CELLS);
+}
+
+/* In samples. */
+static inline size_t strip_size(const holm_patch *patch) {
+    return (size_t)STRIP_PITCH * (size_t)(patch->cells.rows + 1);
+}
+
+/* The strips that hold some samples run from the first to before the end. */
+static inline int first_strip(holm_rect samples) {
+    return max_int(samples.column - 1, 0) / STRIP_CELLS;
+}
+static inline int end_strip(const holm_patch *patch, holm_rect samples) {
+    return min_int(divide_up(samples.column + samples.columns, STRIP_CELLS), strip_count(patch));
+}
+
 /* Corner (0, 0) of a cell, and the top of a block. The others are at +1, +STRIP_PITCH and
  * +STRIP_PITCH + 1. */
 HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
@@ -68,21 +81,34 @@ HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
     return patch->samples + (x + (x >> STRIP_SHIFT) * patch->strip_gap + z * STRIP_PITCH);
 }
 
-/* The sizes of its planes in bytes, going by `cells` and `summary`. 0 for one it does not need. */
-size_t holm_patch_samples_size(const holm_patch *patch);
-size_t holm_patch_holes_size(const holm_patch *patch);
-size_t holm_patch_weights_size(const holm_patch *patch);
+/* In bytes, going by `cells` and `summary`. 0 for a plane that it does not need. */
+size_t holm_plane_size(const holm_patch *patch, plane_kind plane);
 uint64_t holm_patch_memory(const holm_patch *patch);
 
-/* Allocates the planes and fills none. After a failure the patch must still be released. */
-bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error);
-void holm_release_patch(holm_patch *patch, holm_heap *heap);
+/* Forgets the plane that it had, and does not fill the new one. */
+bool holm_allocate_plane(holm_patch *patch, plane_kind plane, holm_heap *heap, holm_error *error);
+void holm_release_plane(holm_patch *patch, plane_kind plane, holm_heap *heap);
+
+/* Makes a copy of a patch's struct an owner of its planes too. */
+void holm_share_patch(const holm_patch *patch, holm_heap *heap);
+
+/* Copies a plane if it is shared, so that it can be changed. */
+bool holm_own_plane(holm_patch *patch, plane_kind plane, holm_heap *heap, holm_error *error);
+
+/* Between a patch and another state of it, with all that describes the plane. */
+void holm_trade_plane(holm_patch *patch, holm_patch *other, plane_kind plane);
+
+void holm_hash_plane(holm_patch *patch, plane_kind plane, holm_cpu cpu);
+
+/* A change in place lies between these two, which keep the hash and the pyramid true. */
+void holm_begin_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu);
+void holm_end_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu);
 
 /* Copy a rectangle of samples. The rows of the array are `pitch` samples apart. */
 void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, size_t pitch);
 void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch);
 
-/* Whether a patch and its neighbour agree on their shared border. */
+/* Whether a patch and its neighbour agree on their shared border, or one is not loaded. */
 bool holm_meets_left(const holm_patch *patch, const holm_patch *left);
 bool holm_meets_above(const holm_patch *patch, const holm_patch *above);
 

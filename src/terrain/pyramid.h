@@ -81,8 +81,8 @@ void holm_lay_out_levels(holm_level *levels, holm_block *blocks, holm_rect cells
 
 void holm_empty_blocks(holm_block *blocks, size_t count);
 
-/* Fills a patch's levels, and returns the span of it all. */
+/* Fills a patch's levels over some of its cells, and returns the span of it all. */
 struct holm_patch;
-DECLARE_KERNEL(holm_span, holm_build_pyramid, (const struct holm_patch *patch));
+DECLARE_KERNEL(holm_span, holm_build_pyramid, (const struct holm_patch *patch, holm_rect cells));
 
 #endif

@@ -21,9 +21,10 @@ static void span_leaf_row(const uint16_t *corner, int cell_rows, uint16_t *lows,
     }
 }
 
-static void span_leaves(const holm_patch *patch) {
-    for (int column = 0; column < patch->cells.columns; column += LEAF_BLOCK_CELLS) {
-        for (int row = 0; row < patch->cells.rows; row += LEAF_CELLS) {
+static void span_leaves(const holm_patch *patch, holm_rect cells) {
+    for (int column = cells.column & -LEAF_BLOCK_CELLS; column < cells.column + cells.columns;
+         column += LEAF_BLOCK_CELLS) {
+        for (int row = cells.row & -LEAF_CELLS; row < cells.row + cells.rows; row += LEAF_CELLS) {
             holm_block *block = block_over(&patch->levels[0], LEAF_LEVEL, column, row);
             int child = child_over(LEAF_LEVEL, column, row);
             const uint16_t *corner = cell_corner(patch, column, row);
@@ -45,16 +46,18 @@ static void empty_leaves_past_edge(const holm_patch *patch) {
     }
 }
 
-holm_span KERNEL(holm_build_pyramid)(const holm_patch *patch) {
-    if (area_of(patch->cells) < (size_t)PATCH_CELLS * PATCH_CELLS)
+holm_span KERNEL(holm_build_pyramid)(const holm_patch *patch, holm_rect cells) {
+    if (area_of(cells) == area_of(patch->cells) &&
+        area_of(cells) < (size_t)PATCH_CELLS * PATCH_CELLS)
         holm_empty_blocks(patch->levels[PATCH_LEVELS - 1].blocks,
                           holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS));
-    span_leaves(patch);
+    span_leaves(patch, cells);
     empty_leaves_past_edge(patch);
     for (int i = 1; i < PATCH_LEVELS; i++) {
         int level = LEAF_LEVEL + i, step = 1 << child_shift(level);
-        for (int row = 0; row < patch->cells.rows; row += step) {
-            for (int column = 0; column < patch->cells.columns; column += step) {
+        for (int row = cells.row & -step; row < cells.row + cells.rows; row += step) {
+            for (int column = cells.column & -step; column < cells.column + cells.columns;
+                 column += step) {
                 const holm_block *below = block_over(&patch->levels[i - 1], level - 1, column, row);
                 set_span(&patch->levels[i], level, column, row, block_span(below));
             }

@@ -9,6 +9,10 @@
 holm_rect holm_enclose(holm_rect a, holm_rect b);
 holm_rect holm_intersect(holm_rect a, holm_rect b);
 
+/* Copies `part` between two row-by-row arrays, which cover rectangles that hold it. */
+void holm_copy_rect(holm_rect part, size_t value_size, void *to, holm_rect to_rect,
+                    const void *from, holm_rect from_rect);
+
 /* Where (column, row) is in a row-by-row array that covers `rect`. */
 static inline size_t index_in(holm_rect rect, int column, int row) {
     return (size_t)(row - rect.row) * (size_t)rect.columns + (size_t)(column - rect.column);

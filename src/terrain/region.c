@@ -1,6 +1,7 @@
 #include "terrain/region.h"
 
 #include "base/error.h"
+#include "terrain/draft.h"
 
 /* The fewest cells whose corners are all of some samples. A single column or row on a border
  * belongs to the cells on either side, so it takes those that are loaded. */
@@ -36,47 +37,101 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
                           : kind == SAMPLES_TO_WRITE ? holm_cells_touching(&terrain->grid, rect)
                                                      : cells_to_read(terrain, rect));
     for (int i = 0; i < (int)area_of(*patches); i++) {
-        const holm_patch *patch = patch_in(terrain, *patches, i);
-        if (!patch->samples)
-            return FAIL(error, HOLM_ERROR_NOT_LOADED,
-                        "the patch at column %d, row %d is not loaded", patch->cells.column,
-                        patch->cells.row);
+        if (!holm_require_loaded(patch_in(terrain, *patches, i), error))
+            return false;
     }
     return true;
 }
 
-static void release_unshared(holm_heap *heap, const holm_patch *loser, const holm_patch *keeper) {
-    if (loser->holes != keeper->holes)
-        holm_release(heap, loser->holes, holm_patch_holes_size(loser));
-    if (loser->weights != keeper->weights)
-        holm_release(heap, loser->weights, holm_patch_weights_size(loser));
+static bool read_plane(const holm_terrain *terrain, plane_kind plane, holm_rect rect, void *out,
+                       holm_error *error) {
+    holm_rect patches;
+    if (!holm_find_region(terrain, rect, plane == SAMPLES_PLANE ? SAMPLES_TO_READ : CELLS, out,
+                          &patches, error))
+        return false;
+    for (int i = 0; i < (int)area_of(patches); i++)
+        holm_read_plane(terrain, patch_in(terrain, patches, i), plane, rect, out);
+    return true;
 }
 
-bool holm_replace_planes(holm_terrain *terrain, holm_change change, holm_redraft *redraft,
-                         const void *context, holm_error *error) {
-    holm_rect patches = patches_of(change.cells);
-    int count = (int)area_of(patches), drafted = 0;
-    if (!count)
-        return true;
-    size_t size = (size_t)count * sizeof(holm_patch);
-    holm_patch *drafts = holm_allocate(&terrain->heap, size, error);
-    bool ok = drafts != NULL;
-    for (; ok && drafted < count; drafted++) {
-        drafts[drafted] = *patch_in(terrain, patches, drafted);
-        ok = !drafts[drafted].samples || redraft(terrain, &drafts[drafted], context, error);
-    }
-    for (int i = 0; i < drafted; i++) {
-        holm_patch *patch = patch_in(terrain, patches, i);
-        if (!ok || !patch->samples) {
-            release_unshared(&terrain->heap, &drafts[i], patch);
-            continue;
+bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t *out,
+                       holm_error *error) {
+    return read_plane(terrain, SAMPLES_PLANE, samples, out, error);
+}
+
+bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                     holm_error *error) {
+    return read_plane(terrain, HOLES_PLANE, cells, out, error);
+}
+
+bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                       holm_error *error) {
+    return read_plane(terrain, WEIGHTS_PLANE, cells, out, error);
+}
+
+bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *out,
+                       holm_error *error) {
+    holm_rect patches;
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_READ, out, &patches, error))
+        return false;
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        const holm_patch *patch = patch_in(terrain, patches, i);
+        holm_rect part = holm_intersect(samples, patch_samples(patch));
+        for (int row = part.row; row < part.row + part.rows; row++) {
+            uint16_t line[PATCH_SAMPLES];
+            holm_patch_read(
+                patch, from_corner(patch, (holm_rect){part.column, row, part.columns, 1}), line, 0);
+            float *heights = out + index_in(samples, part.column, row);
+            for (int column = 0; column < part.columns; column++)
+                heights[column] = (float)steps_to_height(&terrain->grid, line[column]);
         }
-        holm_withdraw_patch(terrain, patch);
-        release_unshared(&terrain->heap, patch, &drafts[i]);
-        *patch = drafts[i];
-        holm_refresh_patch(patch, terrain->cpu);
+    }
+    return true;
+}
+
+/* With no draft, so that writing a whole terrain does not need room for two. */
+bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
+                        holm_error *error) {
+    holm_rect patches;
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_WRITE, in, &patches, error))
+        return false;
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        if (!holm_own_plane(patch_in(terrain, patches, i), SAMPLES_PLANE, &terrain->heap, error))
+            return false;
+    }
+    holm_change change = {holm_cells_touching(&terrain->grid, samples), HOLM_CHANGED_HEIGHTS};
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        holm_patch *patch = patch_in(terrain, patches, i);
+        holm_rect part = holm_intersect(samples, patch_samples(patch));
+        holm_count_patch(terrain, patch, -1);
+        holm_begin_plane_change(patch, SAMPLES_PLANE, from_corner(patch, part), terrain->cpu);
+        holm_patch_write(patch, from_corner(patch, part),
+                         in + index_in(samples, part.column, part.row), (size_t)samples.columns);
+        holm_end_plane_change(patch, SAMPLES_PLANE, from_corner(patch, part), terrain->cpu);
+        holm_count_patch(terrain, patch, 1);
         holm_publish_patch(terrain, patch, change);
     }
-    holm_release(&terrain->heap, drafts, size);
-    return ok;
+    return true;
+}
+
+static bool write_cells(holm_terrain *terrain, plane_kind plane, holm_rect cells, const uint8_t *in,
+                        holm_error *error) {
+    holm_rect patches;
+    if (!holm_find_region(terrain, cells, CELLS, in, &patches, error))
+        return false;
+    holm_draft draft = {.terrain = terrain};
+    bool ok = true;
+    for (int i = 0; ok && i < (int)area_of(patches); i++)
+        ok = holm_stage(&draft, patch_in(terrain, patches, i), plane, cells, in, error);
+    return holm_finish_draft(&draft, ok);
+}
+
+bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                      holm_error *error) {
+    return write_cells(terrain, HOLES_PLANE, cells, in, error);
+}
+
+bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                        holm_error *error) {
+    return write_cells(terrain, WEIGHTS_PLANE, cells, in, error);
 }

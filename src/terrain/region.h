@@ -1,4 +1,4 @@
-/* What reading and writing rectangles of any plane have in common. */
+/* Rectangles of any plane, in and out. */
 #ifndef HOLM_REGION_H
 #define HOLM_REGION_H
 
@@ -10,13 +10,5 @@ typedef enum { CELLS, SAMPLES_TO_READ, SAMPLES_TO_WRITE } holm_region_kind;
 /* Checks a caller's rectangle and array, and gives the patches that hold it, all loaded. */
 bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_kind kind,
                       const void *array, holm_rect *patches, holm_error *error);
-
-/* Gives `draft`, a copy of a patch, new holes or new weights, in newly allocated memory. */
-typedef bool holm_redraft(holm_terrain *terrain, holm_patch *draft, const void *context,
-                          holm_error *error);
-
-/* Redrafts every loaded patch that a change touches, and then changes all of them or none. */
-bool holm_replace_planes(holm_terrain *terrain, holm_change change, holm_redraft *redraft,
-                         const void *context, holm_error *error);
 
 #endif

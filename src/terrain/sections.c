@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/shared.h"
 #include "terrain/settings.h"
 
 #include <string.h>
@@ -10,9 +11,14 @@ static const char RESERVED_PREFIX[] = "holm.";
 
 bool holm_reserve_sections(holm_terrain *terrain, holm_error *error) {
     if (!terrain->sections)
-        terrain->sections =
-            holm_allocate(&terrain->heap, HOLM_MAX_SECTIONS * sizeof *terrain->sections, error);
+        terrain->sections = holm_allocate(&terrain->heap, SECTION_TABLE_SIZE, error);
     return terrain->sections != NULL;
+}
+
+void holm_release_sections(holm_section_data *sections, int count, holm_heap *heap) {
+    for (int i = 0; i < count; i++)
+        holm_release_shared(heap, sections[i].bytes, sections[i].size);
+    holm_release(heap, sections, SECTION_TABLE_SIZE);
 }
 
 /* Whether the name is there. `index` gets its place either way. */
@@ -27,7 +33,7 @@ static bool find_section(const holm_terrain *terrain, const char *name, int *ind
 
 static void remove_section(holm_terrain *terrain, int index) {
     holm_section_data *at = &terrain->sections[index];
-    holm_release(&terrain->heap, at->bytes, at->size);
+    holm_release_shared(&terrain->heap, at->bytes, at->size);
     memmove(at, at + 1, (size_t)(--terrain->section_count - index) * sizeof *at);
 }
 
@@ -49,13 +55,13 @@ bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
             HOLM_NAME_SIZE - 1, RESERVED_PREFIX);
     int index;
     bool exists = find_section(terrain, name, &index);
-    holm_section_data section = {.size = size};
+    holm_section_data section = {.size = size, .revision = terrain->revision + 1};
     if (size) {
         if (!exists && terrain->section_count == HOLM_MAX_SECTIONS)
             return FAIL(error, HOLM_ERROR_LIMIT, "a terrain has at most %d sections",
                         HOLM_MAX_SECTIONS);
         if (holm_reserve_sections(terrain, error))
-            section.bytes = holm_allocate(&terrain->heap, size, error);
+            section.bytes = holm_allocate_shared(&terrain->heap, size, error);
         if (!section.bytes)
             return false;
         memcpy(section.name, name, strlen(name) + 1);
@@ -66,16 +72,20 @@ bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
         remove_section(terrain, index);
     if (size)
         insert_section(terrain, index, &section);
-    terrain->revision++;
+    terrain->sections_revision = ++terrain->revision;
     return true;
 }
 
-const void *holm_section(const holm_terrain *terrain, const char *name, size_t *size) {
+const holm_section_data *holm_find_section(const holm_terrain *terrain, const char *name) {
     int index;
-    bool exists = name && find_section(terrain, name, &index);
+    return name && find_section(terrain, name, &index) ? &terrain->sections[index] : NULL;
+}
+
+const void *holm_section(const holm_terrain *terrain, const char *name, size_t *size) {
+    const holm_section_data *section = holm_find_section(terrain, name);
     if (size)
-        *size = exists ? (size_t)terrain->sections[index].size : 0;
-    return exists ? terrain->sections[index].bytes : NULL;
+        *size = section ? (size_t)section->size : 0;
+    return section ? section->bytes : NULL;
 }
 
 const char *holm_section_name(const holm_terrain *terrain, int index) {

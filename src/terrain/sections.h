@@ -3,7 +3,15 @@
 
 #include "terrain/terrain.h"
 
+#define SECTION_TABLE_SIZE (HOLM_MAX_SECTIONS * sizeof(holm_section_data))
+
 /* Makes the table of sections, which most terrains never need, if it is not there yet. */
 bool holm_reserve_sections(holm_terrain *terrain, holm_error *error);
+
+/* NULL if there is none. */
+const holm_section_data *holm_find_section(const holm_terrain *terrain, const char *name);
+
+/* The table too. Accepts NULL. */
+void holm_release_sections(holm_section_data *sections, int count, holm_heap *heap);
 
 #endif

@@ -1,11 +1,10 @@
 #include "terrain/terrain.h"
 
+#include "base/error.h"
 #include "base/hash.h"
+#include "base/shared.h"
 #include "terrain/changes.h"
-
-static size_t patch_table_size(const holm_terrain *terrain) {
-    return (size_t)patch_count(terrain) * sizeof(holm_patch);
-}
+#include "terrain/sections.h"
 
 static size_t pyramid_size(const holm_terrain *terrain) {
     return holm_count_blocks(all_cells(terrain), REGION_LEVEL, REGION_LEVELS) * sizeof(holm_block);
@@ -20,10 +19,30 @@ static size_t overview_size(const holm_terrain *terrain) {
            sizeof(uint16_t);
 }
 
+/* The tables share one allocation, which starts with the patches. */
+static size_t tables_size(const holm_terrain *terrain) {
+    return (size_t)patch_count(terrain) * (sizeof(holm_patch) + sizeof(holm_change_log)) +
+           pyramid_size(terrain) + (size_t)terrain->grid.z.patches * sizeof(uint64_t) +
+           overview_size(terrain);
+}
+
 static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
-    terrain->patches = holm_allocate(&terrain->heap, patch_table_size(terrain), error);
+    terrain->patches = holm_allocate(&terrain->heap, tables_size(terrain), error);
     if (!terrain->patches)
         return false;
+    terrain->logs = (holm_change_log *)(terrain->patches + patch_count(terrain));
+    holm_block *blocks = (holm_block *)(terrain->logs + patch_count(terrain));
+    holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL, REGION_LEVELS);
+    terrain->row_revisions = (uint64_t *)(blocks + pyramid_size(terrain) / sizeof *blocks);
+    terrain->overview = (uint16_t *)(terrain->row_revisions + terrain->grid.z.patches);
+    terrain->overview_pitch = overview_side(&terrain->grid.x);
+    return true;
+}
+
+static void clear_tables(holm_terrain *terrain) {
+    memset(terrain->patches, 0, tables_size(terrain));
+    holm_empty_blocks(terrain->levels[REGION_LEVELS - 1].blocks,
+                      pyramid_size(terrain) / sizeof(holm_block));
     for (int row = 0; row < terrain->grid.z.patches; row++) {
         for (int column = 0; column < terrain->grid.x.patches; column++) {
             holm_rect cells = holm_patch_cells(&terrain->grid, column, row);
@@ -34,16 +53,17 @@ static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
                                                            .sample_rows = samples.rows};
         }
     }
-    terrain->overview_pitch = overview_side(&terrain->grid.x);
-    terrain->overview = holm_allocate_zeroed(&terrain->heap, overview_size(terrain), error);
-    if (!terrain->overview)
-        return false;
-    holm_block *blocks = holm_allocate(&terrain->heap, pyramid_size(terrain), error);
-    if (!blocks)
-        return false;
-    holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL, REGION_LEVELS);
-    holm_empty_blocks(blocks, pyramid_size(terrain) / sizeof *blocks);
-    return true;
+}
+
+/* On a heap of its own, with tables that are not filled. */
+static holm_terrain *allocate_terrain(holm_terrain plan, holm_error *error) {
+    holm_terrain *terrain = holm_allocate(&plan.heap, sizeof *terrain, error);
+    if (terrain && allocate_tables(&plan, error)) {
+        *terrain = plan;
+        return terrain;
+    }
+    holm_release(&plan.heap, terrain, sizeof *terrain);
+    return NULL;
 }
 
 holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
@@ -51,33 +71,55 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
     holm_heap heap;
     if (!holm_heap_init(&heap, host, error))
         return NULL;
-    holm_terrain *terrain = holm_allocate(&heap, sizeof *terrain, error);
-    if (!terrain)
+    holm_terrain *terrain = allocate_terrain((holm_terrain){.grid = holm_make_grid(settings),
+                                                            .cpu = holm_choose_cpu(host),
+                                                            .span = EMPTY_SPAN,
+                                                            .settings = *settings,
+                                                            .heap = heap,
+                                                            .tasks = host->tasks},
+                                             error);
+    if (terrain)
+        clear_tables(terrain);
+    return terrain;
+}
+
+holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
+    if (!terrain) {
+        holm_set_error(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
         return NULL;
-    *terrain = (holm_terrain){.grid = holm_make_grid(settings),
-                              .cpu = holm_choose_cpu(host),
-                              .span = EMPTY_SPAN,
-                              .settings = *settings,
-                              .heap = heap,
-                              .tasks = host->tasks};
-    if (allocate_tables(terrain, error))
-        return terrain;
-    holm_destroy(terrain);
-    return NULL;
+    }
+    /* It needs no more than the terrain does, so it is within the limit. */
+    holm_terrain plan = *terrain;
+    plan.heap.used = 0;
+    plan.sections = NULL;
+    plan.section_count = 0;
+    holm_terrain *copy = allocate_terrain(plan, error);
+    if (!copy)
+        return NULL;
+    memcpy(copy->patches, terrain->patches, tables_size(terrain));
+    for (int i = 0; i < patch_count(copy); i++)
+        holm_share_patch(&copy->patches[i], &copy->heap);
+    if (terrain->section_count && !holm_reserve_sections(copy, error)) {
+        holm_destroy(copy);
+        return NULL;
+    }
+    for (int i = 0; i < terrain->section_count; i++) {
+        copy->sections[copy->section_count++] = terrain->sections[i];
+        holm_share(&copy->heap, copy->sections[i].bytes, copy->sections[i].size);
+    }
+    return copy;
 }
 
 void holm_destroy(holm_terrain *terrain) {
     if (!terrain)
         return;
     holm_heap heap = terrain->heap;
-    for (int i = 0; terrain->patches && i < patch_count(terrain); i++)
-        holm_release_patch(&terrain->patches[i], &heap);
-    for (int i = 0; i < terrain->section_count; i++)
-        holm_release(&heap, terrain->sections[i].bytes, terrain->sections[i].size);
-    holm_release(&heap, terrain->sections, HOLM_MAX_SECTIONS * sizeof *terrain->sections);
-    holm_release(&heap, terrain->levels[REGION_LEVELS - 1].blocks, pyramid_size(terrain));
-    holm_release(&heap, terrain->overview, overview_size(terrain));
-    holm_release(&heap, terrain->patches, patch_table_size(terrain));
+    for (int i = 0; i < patch_count(terrain); i++) {
+        for (plane_kind plane = 0; plane < PLANES; plane++)
+            holm_release_plane(&terrain->patches[i], plane, &heap);
+    }
+    holm_release_sections(terrain->sections, terrain->section_count, &heap);
+    holm_release(&heap, terrain->patches, tables_size(terrain));
     holm_release(&heap, terrain, sizeof *terrain);
 }
 
@@ -88,14 +130,22 @@ bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t sc
     for (int i = 0; i < count; i++)
         needed += holm_patch_memory(patch_in(terrain, patches, i));
     bool ok = holm_heap_has_room(&terrain->heap, needed, error);
-    for (int i = 0; ok && i < count; i++)
-        ok = holm_allocate_patch(patch_in(terrain, patches, i), &terrain->heap, error);
+    for (int i = 0; i < count; i++) {
+        for (plane_kind plane = 0; ok && plane < PLANES; plane++)
+            ok = holm_allocate_plane(patch_in(terrain, patches, i), plane, &terrain->heap, error);
+    }
     return ok;
+}
+
+bool holm_require_loaded(const holm_patch *patch, holm_error *error) {
+    return patch->samples ||
+           FAIL(error, HOLM_ERROR_NOT_LOADED, "the patch at column %d, row %d is not loaded",
+                patch->cells.column, patch->cells.row);
 }
 
 /* The hash is a sum, so that a patch can be taken out of it again. Its seed is the patch's place,
  * so that swapping two patches changes it. */
-static void add_to_totals(holm_terrain *terrain, const holm_patch *patch, int sign) {
+void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign) {
     holm_patch_totals *totals = &terrain->totals;
     const holm_patch_summary *summary = &patch->summary;
     uint64_t placed =
@@ -107,20 +157,18 @@ static void add_to_totals(holm_terrain *terrain, const holm_patch *patch, int si
         totals->with_layer[layer] += sign * (summary->layers >> layer & 1);
 }
 
-void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch) {
-    add_to_totals(terrain, patch, -1);
-}
-
-static void update_overview(holm_terrain *terrain, const holm_patch *patch) {
+static void update_overview(holm_terrain *terrain, const holm_patch *patch, holm_rect cells) {
+    enum { SIDE = 1 << OVERVIEW_SHIFT };
     const holm_level *level = &patch->levels[OVERVIEW_LEVEL - LEAF_LEVEL];
-    for (int row = 0; row < patch->cells.rows; row += 1 << OVERVIEW_SHIFT) {
-        uint16_t *to = terrain->overview +
-                       (((patch->cells.row + row) >> OVERVIEW_SHIFT) * terrain->overview_pitch +
-                        (patch->cells.column >> OVERVIEW_SHIFT));
-        for (int column = 0; column < patch->cells.columns; column += 1 << OVERVIEW_SHIFT) {
-            const holm_block *block = block_over(level, OVERVIEW_LEVEL, column, row);
+    for (int row = cells.row & -SIDE; row < cells.row + cells.rows; row += SIDE) {
+        uint16_t *line = terrain->overview + (ptrdiff_t)(row / SIDE) * terrain->overview_pitch;
+        for (int column = cells.column & -SIDE; column < cells.column + cells.columns;
+             column += SIDE) {
+            const holm_block *block =
+                block_over(level, OVERVIEW_LEVEL, within_patch(column), within_patch(row));
             int child = child_over(OVERVIEW_LEVEL, column, row);
-            *to++ = (uint16_t)((block->bounds[LOW][child] + block->bounds[HIGH][child]) / 2);
+            line[column / SIDE] =
+                (uint16_t)((block->bounds[LOW][child] + block->bounds[HIGH][child]) / 2);
         }
     }
 }
@@ -133,13 +181,12 @@ static int base_under(const holm_terrain *terrain, int lowest) {
     return lowest - skirt - (above_zero % skirt + skirt) % skirt;
 }
 
-void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change change) {
+void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_change change) {
     if (patch->samples)
-        update_overview(terrain, patch);
-    add_to_totals(terrain, patch, 1);
+        update_overview(terrain, patch, holm_intersect(change.cells, patch->cells));
     terrain->is_plain = !terrain->totals.not_loaded && !terrain->totals.with_holes &&
                         !is_blocks(terrain) && terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
-    holm_log_change(patch, change, ++terrain->revision);
+    holm_log_change(terrain, patch, change);
     int column = patch->cells.column, row = patch->cells.row;
     holm_span span = patch->summary.span;
     for (int i = 0; i < REGION_LEVELS; i++) {
@@ -151,6 +198,11 @@ void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change ch
     if (is_blocks(terrain) && base != terrain->base)
         terrain->base_revision = terrain->revision;
     terrain->base = base;
+}
+
+void holm_add_patch(holm_terrain *terrain, const holm_patch *patch) {
+    holm_count_patch(terrain, patch, 1);
+    holm_publish_patch(terrain, patch, (holm_change){patch->cells, ALL_PLANES});
 }
 
 holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area) {

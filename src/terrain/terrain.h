@@ -7,8 +7,22 @@
 typedef struct {
     char name[HOLM_NAME_SIZE];
     uint64_t size, hash;
-    void *bytes; /* NULL while only a file's header has been read */
+    void *bytes;       /* NULL while only a file's header has been read; may be shared */
+    uint64_t revision; /* the terrain's, when it was set */
 } holm_section_data;
+
+/* One change, or several merged. Its cells count from the patch's corner. */
+typedef struct {
+    uint64_t revision; /* the terrain's, after it; 0 for none */
+    uint8_t first_column, first_row, last_column, last_row;
+    uint8_t changed;
+} holm_logged_change;
+
+enum { LOGGED_CHANGES = 16 };
+
+typedef struct {
+    holm_logged_change entries[LOGGED_CHANGES]; /* newest first */
+} holm_change_log;
 
 /* Sums over the patches, kept up to date as each one changes. */
 typedef struct {
@@ -34,7 +48,10 @@ struct holm_terrain {
     int overview_pitch;
     holm_settings settings;
     uint64_t revision;
-    uint64_t base_revision;      /* at which the base of blocks last moved */
+    holm_change_log *logs;   /* for each patch */
+    uint64_t *row_revisions; /* of the last change in each row of patches */
+    /* Of the last change to the base of blocks, to the step or the offset, and to any section. */
+    uint64_t base_revision, scale_revision, sections_revision;
     holm_section_data *sections; /* in byte order of name */
     int section_count;
     holm_heap heap;
@@ -63,6 +80,12 @@ static inline holm_heap heap_beside(const holm_terrain *terrain) {
     return terrain->heap;
 }
 
+/* For another terrain like it. */
+static inline holm_host host_of(const holm_terrain *terrain) {
+    return (holm_host){terrain->heap.allocator, terrain->tasks, terrain->heap.limit,
+                       terrain->cpu == CPU_BASELINE};
+}
+
 HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
     return &terrain->patches[(unsigned)(patch_row * terrain->grid.x.patches + patch_column)];
 }
@@ -86,15 +109,17 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
 bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
                            holm_error *error);
 
-/* Every change to a patch lies between these two, which keep the totals, the revisions and the
- * upper pyramid true. The patches of a new terrain start out withdrawn. */
-void holm_withdraw_patch(holm_terrain *terrain, const holm_patch *patch);
-void holm_publish_patch(holm_terrain *terrain, holm_patch *patch, holm_change change);
+bool holm_require_loaded(const holm_patch *patch, holm_error *error);
 
-static inline holm_change all_of(const holm_patch *patch) {
-    return (holm_change){patch->cells,
-                         HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS};
-}
+/* Adds a patch to the totals, or with a sign of −1 takes it out, as is done around each change. The
+ * patches of a new terrain are not yet counted. */
+void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign);
+
+/* Ends every change to a patch: makes the upper pyramid true again, and logs it for readers. */
+void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_change change);
+
+/* Counts and publishes a patch of a new terrain. */
+void holm_add_patch(holm_terrain *terrain, const holm_patch *patch);
 
 /* Where the samples of a new terrain come from. */
 typedef struct {

@@ -26,6 +26,11 @@ HOT_INLINE const uint8_t *cell_weights(const holm_patch *patch, int count, int c
                : &only_layer;
 }
 
+/* Where a layer that the patch uses comes among a cell's weights. */
+HOT_INLINE int place_of_layer(const holm_patch *patch, int layer) {
+    return count_bits(patch->summary.layers & ((1u << layer) - 1));
+}
+
 /* The lowest index wins a tie. A block has just the one. */
 HOT_INLINE int strongest_layer(const holm_patch *patch, const layer_list *used, int column,
                                int row) {
@@ -35,5 +40,25 @@ HOT_INLINE int strongest_layer(const holm_patch *patch, const layer_list *used, 
         strongest = weights[i] > weights[strongest] ? i : strongest;
     return used->layers[strongest];
 }
+
+/* Arrays here have `layer_count` weights for each cell, and rectangles are in the terrain's. */
+
+/* Writes the part of `cells` that a patch holds, in an array that covers them all. */
+void holm_spread_weights(const holm_patch *patch, size_t layer_count, holm_rect cells,
+                         uint8_t *out);
+
+/* See holm_write_weights. Gives a bit for each layer that has weight. */
+unsigned holm_normalise_weights(uint8_t *weights, size_t cells, size_t layer_count, bool is_block);
+
+/* Which of some layers of the patch have weight outside a part of it. */
+unsigned holm_layers_outside(const holm_patch *patch, holm_rect cells, unsigned asked);
+
+/* Between two states of a patch. Layers that only `to` has get no weight. */
+void holm_copy_weights(holm_patch *to, const holm_patch *from);
+
+/* Trades an array for a part of the patch, which has all the layers that the array uses. */
+void holm_swap_weights(holm_patch *patch, size_t layer_count, holm_rect cells, uint8_t *weights);
+
+bool holm_has_one_layer_a_cell(const holm_patch *patch);
 
 #endif

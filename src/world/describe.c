@@ -43,3 +43,9 @@ holm_info holm_describe(const holm_terrain *terrain) {
                        .hash = content_hash(terrain),
                        .memory = terrain->heap.used};
 }
+
+const char *holm_material_name(const holm_terrain *terrain, int material) {
+    const holm_settings *settings = &terrain->settings;
+    return material >= 0 && material < settings->layer_count ? settings->layers[material].name
+                                                             : NULL;
+}

@@ -1,9 +1,11 @@
 /* From a reader to a terrain. */
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/shared.h"
 #include "base/tasks.h"
 #include "pack/header.h"
 #include "pack/patch_codec.h"
+#include "terrain/weights.h"
 
 /* Patches are read on the calling thread and then decoded on all, a wave at a time. */
 enum { WAVE_PATCHES_PER_WORKER = 16, WAVE_BYTES_PER_WORKER = 256 << 10 };
@@ -32,12 +34,13 @@ static void decode_item(void *data, int item, int worker) {
     const holm_extent *extent = extent_of(load, item);
     holm_cpu cpu = load->terrain->cpu;
     const uint8_t *bytes = load->buffer + load->places[item - load->wave_first];
+    holm_patch *patch = patch_in(load->terrain, load->patches, item);
     patch_verdict verdict = PATCH_GOOD;
     if (hash_bytes(cpu, bytes, extent->size, 0) != extent->checksum)
         verdict = PATCH_BAD_CHECKSUM;
-    else if (!holm_decode_patch(patch_in(load->terrain, load->patches, item), cpu,
-                                &load->decoders[worker],
-                                &(byte_reader){bytes, bytes + extent->size, false}))
+    else if (!holm_decode_patch(patch, cpu, &load->decoders[worker],
+                                &(byte_reader){bytes, bytes + extent->size, false}) ||
+             (is_blocks(load->terrain) && !holm_has_one_layer_a_cell(patch)))
         verdict = PATCH_BAD_CONTENT;
     load->verdicts[item - load->wave_first] = (uint8_t)verdict;
 }
@@ -146,7 +149,7 @@ static bool load_sections(const holm_header *header, const holm_reader *reader, 
     uint64_t offset = header->sections_offset;
     for (int i = 0; i < terrain->section_count; i++) {
         holm_section_data *section = &terrain->sections[i];
-        section->bytes = holm_allocate(&terrain->heap, section->size, error);
+        section->bytes = holm_allocate_shared(&terrain->heap, section->size, error);
         if (!section->bytes ||
             !holm_read_range(reader, offset, section->bytes, (size_t)section->size, error))
             return false;
@@ -161,7 +164,9 @@ static bool load_sections(const holm_header *header, const holm_reader *reader, 
 static bool publish(const holm_header *header, holm_error *error) {
     holm_terrain *terrain = header->terrain;
     for (int i = 0; i < patch_count(terrain); i++)
-        holm_publish_patch(terrain, &terrain->patches[i], all_of(&terrain->patches[i]));
+        holm_add_patch(terrain, &terrain->patches[i]);
+    for (int i = 0; i < terrain->section_count; i++)
+        terrain->sections_revision = terrain->sections[i].revision = terrain->revision;
     return holm_describe(terrain).hash == header->hash ||
            FAIL(error, HOLM_ERROR_FORMAT, "the header is damaged: its hash is not the content's");
 }
@@ -170,11 +175,8 @@ holm_terrain *holm_open_reader(const holm_reader *reader, const holm_open_def *d
                                holm_error *error) {
     const holm_open_def defaults = {0};
     def = def ? def : &defaults;
-    const holm_area *area = def->area;
-    if (area && !(area->min_x <= area->max_x && area->min_z <= area->max_z)) {
-        holm_set_error(error, HOLM_ERROR_ARGUMENT, "the area's minimum is not below its maximum");
+    if (def->area && !holm_check_area(*def->area, error))
         return NULL;
-    }
     holm_header header;
     if (!holm_read_header(reader, &def->host, &header, error))
         return NULL;
@@ -201,7 +203,7 @@ bool holm_peek_reader(const holm_reader *reader, const holm_host *host, holm_inf
         for (int i = 0; i < patch_count(terrain); i++)
             info->memory += holm_patch_memory(&terrain->patches[i]);
         for (int i = 0; i < terrain->section_count; i++)
-            info->memory += heap_cost(terrain->sections[i].size);
+            info->memory += shared_cost(terrain->sections[i].size);
     }
     holm_destroy(terrain);
     return ok;

@@ -1,0 +1,32 @@
+/* A script of edits, as it runs. */
+#ifndef HOLM_IO_SCRIPT_H
+#define HOLM_IO_SCRIPT_H
+
+#include "base/disk.h"
+#include "base/list.h"
+#include "holm/script.h"
+#include "json.h"
+
+typedef struct {
+    const char *path;
+    holm_terrain *terrain;
+    holm_editor *editor;
+    holm_heap heap;
+    holm_list points;
+    holm_list stamp_pixels; /* of the last image, which the next entry may well use too */
+    holm_stamp stamp;
+    char stamp_path[PATH_CAPACITY];
+} script_run;
+
+/* Each reads the rest of an entry, and does it. */
+bool holm_run_brush_entry(script_run *run, json_reader *entry, holm_brush_kind kind,
+                          holm_edit_result *result);
+bool holm_run_press_entry(script_run *run, json_reader *entry, holm_edit_result *result);
+bool holm_run_road_entry(script_run *run, json_reader *entry, holm_road_kind kind,
+                         holm_edit_result *result);
+
+/* The path that a member gives, from the script's folder. */
+bool holm_get_path(const script_run *run, json_reader *entry, const char *name,
+                   char path[PATH_CAPACITY]);
+
+#endif

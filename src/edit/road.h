@@ -1,0 +1,43 @@
+/* How the pieces of a road's line bear on the values of one plane of a patch. */
+#ifndef HOLM_ROAD_H
+#define HOLM_ROAD_H
+
+#include "edit/reshape.h"
+
+/* Positions are in metres from the origin, and heights and the depth in steps. */
+typedef struct {
+    const holm_terrain *terrain;
+    holm_road_kind kind;
+    double half_width, blend, depth;
+    plane_kind plane;
+    holm_rect rect;
+    /* For each value in `rect`: the distance to the line, and the line's height there; and sums for
+     * a weighted mean of the heights of all the pieces in reach. */
+    double *distances, *heights, *weights, *weighted_heights;
+} road_field;
+
+enum { ROAD_FIELD_PLANES = 4 };
+
+/* Over which paint fades at the road's edge, half inside it and half out. */
+static inline double paint_fade(const holm_terrain *terrain) {
+    return max_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
+}
+
+static inline holm_rect rect_in_reach(const road_field *field, const holm_point *piece) {
+    double reach = field->half_width +
+                   (field->plane == SAMPLES_PLANE ? field->blend : paint_fade(field->terrain) / 2);
+    return holm_plane_in(field->terrain, field->plane,
+                         (holm_area){min_double(piece[0].x, piece[1].x) - reach,
+                                     min_double(piece[0].z, piece[1].z) - reach,
+                                     max_double(piece[0].x, piece[1].x) + reach,
+                                     max_double(piece[0].z, piece[1].z) + reach});
+}
+
+/* The piece runs from that point to the next. */
+DECLARE_KERNEL(void, holm_add_road_piece, (const road_field *field, const holm_point *piece));
+
+/* Each is a row_source whose context is a field. */
+DECLARE_KERNEL(void, holm_road_heights, (const void *field, holm_rect line, double *heights));
+DECLARE_KERNEL(void, holm_road_shares, (const void *field, holm_rect line, double *shares));
+
+#endif

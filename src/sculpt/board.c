@@ -1,0 +1,68 @@
+/* Which of the board's tiles the blocks cover, and which show through. */
+#include "base/error.h"
+#include "sculpt/sculptor.h"
+
+static bool is_cut_out(const holm_sculptor *sculptor, int material) {
+    const char *name = holm_material_name(sculptor->board, material);
+    for (int i = 0; i < HOLM_MAX_LAYERS && sculptor->cut_outs[i][0]; i++) {
+        if (!strcmp(sculptor->cut_outs[i], name))
+            return true;
+    }
+    return false;
+}
+
+/* Blocks cover the board's own holes. */
+static void look_at_tiles(const holm_sculptor *sculptor, board_survey *survey, uint8_t *hidden) {
+    const holm_settings *settings = &sculptor->board->settings;
+    holm_rect tiles = survey->tiles;
+    double floor = INFINITY;
+    for (int row = 0; row < tiles.rows; row++) {
+        for (int column = 0; column < tiles.columns; column++) {
+            holm_surface middle;
+            bool is_solid =
+                holm_surface_at(
+                    sculptor->board, settings->origin_x + (column + 0.5) * settings->spacing_x,
+                    settings->origin_z + (row + 0.5) * settings->spacing_z, &middle) == HOLM_HIT;
+            size_t tile = index_in(tiles, column, row);
+            survey->cut_outs[tile] = is_solid && is_cut_out(sculptor, middle.material);
+            hidden[tile] = !survey->cut_outs[tile];
+            floor = is_solid && hidden[tile] ? min_double(middle.y, floor) : floor;
+        }
+    }
+    survey->floor = isfinite(floor) ? floor : survey->lowest;
+}
+
+bool holm_survey_board(holm_sculptor *sculptor, board_survey *survey, holm_error *error) {
+    holm_info info = holm_describe(sculptor->board);
+    *survey = (board_survey){info.cells, .lowest = info.height_min};
+    if (sculptor->board->totals.not_loaded)
+        return FAIL(error, HOLM_ERROR_NOT_LOADED, "only part of the board is loaded");
+    survey->cut_outs = holm_allocate(&sculptor->heap, 2 * area_of(info.cells), error);
+    if (!survey->cut_outs)
+        return false;
+    uint8_t *hidden = survey->cut_outs + area_of(info.cells);
+    look_at_tiles(sculptor, survey, hidden);
+    survey->veiled = holm_snapshot(sculptor->board, error);
+    return survey->veiled && holm_write_holes(survey->veiled, info.cells, hidden, error);
+}
+
+void holm_release_survey(holm_sculptor *sculptor, board_survey *survey) {
+    holm_release(&sculptor->heap, survey->cut_outs, 2 * area_of(survey->tiles));
+    holm_destroy(survey->veiled);
+    *survey = (board_survey){0};
+}
+
+bool holm_cut_out(holm_sculptor *sculptor, const board_survey *survey, holm_terrain *blocks,
+                  holm_error *error) {
+    holm_rect all = all_cells(blocks);
+    int per_tile = all.columns / survey->tiles.columns;
+    uint8_t *holes = holm_allocate(&sculptor->heap, area_of(all), error);
+    for (int row = 0; holes && row < all.rows; row++) {
+        const uint8_t *tiles = survey->cut_outs + index_in(survey->tiles, 0, row / per_tile);
+        for (int tile = 0; tile < survey->tiles.columns; tile++)
+            memset(holes + index_in(all, tile * per_tile, row), tiles[tile], (size_t)per_tile);
+    }
+    bool ok = holes && holm_write_holes(blocks, all, holes, error);
+    holm_release(&sculptor->heap, holes, area_of(all));
+    return ok;
+}

@@ -1,0 +1,266 @@
+#include "terrain/draft.h"
+
+#include "base/error.h"
+#include "base/shared.h"
+#include "terrain/changes.h"
+#include "terrain/holes.h"
+#include "terrain/weights.h"
+
+size_t holm_value_size(const holm_terrain *terrain, plane_kind plane) {
+    return plane == SAMPLES_PLANE   ? sizeof(uint16_t)
+           : plane == WEIGHTS_PLANE ? (size_t)terrain->settings.layer_count
+                                    : 1;
+}
+
+static size_t values_size(const holm_terrain *terrain, const patch_draft *item, plane_kind plane) {
+    return area_of(item->rects[plane]) * holm_value_size(terrain, plane);
+}
+
+void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
+                     holm_rect rect, void *out) {
+    holm_rect part = holm_intersect(rect, plane_rect(patch, plane));
+    if (!area_of(part))
+        return;
+    if (plane == SAMPLES_PLANE)
+        holm_patch_read(patch, from_corner(patch, part),
+                        (uint16_t *)out + index_in(rect, part.column, part.row),
+                        (size_t)rect.columns);
+    else if (plane == HOLES_PLANE)
+        holm_list_holes(patch, rect, out);
+    else
+        holm_spread_weights(patch, (size_t)terrain->settings.layer_count, rect, out);
+}
+
+void holm_read_drafted(const holm_terrain *terrain, const patch_draft *item, plane_kind plane,
+                       void *out) {
+    if (item->values[plane])
+        memcpy(out, item->values[plane], values_size(terrain, item, plane));
+    else
+        holm_read_plane(terrain, &item->other, plane, item->rects[plane], out);
+}
+
+patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
+    size_t low = 0, high = draft->patches.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (drafted(draft, middle)->patch == patch)
+            return drafted(draft, middle);
+        if (drafted(draft, middle)->patch < patch)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (!holm_require_loaded(patch, error))
+        return NULL;
+    patch_draft *item =
+        holm_insert(&draft->patches, &draft->terrain->heap, sizeof *item, low, error);
+    if (item)
+        *item = (patch_draft){.other = *patch, .patch = patch};
+    return item;
+}
+
+bool holm_keep_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
+    holm_heap *heap = &draft->terrain->heap;
+    patch_draft *item = holm_draft_patch(draft, patch, error);
+    if (!item || item->whole)
+        return item != NULL;
+    if (!holm_heap_has_room(heap, holm_patch_memory(patch), error)) {
+        patch_draft *end = drafted(draft, --draft->patches.count);
+        memmove(item, item + 1, (size_t)(end - item) * sizeof *item);
+        return false;
+    }
+    holm_share_patch(&item->other, heap);
+    item->whole = ALL_PLANES;
+    return true;
+}
+
+bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
+                          holm_rect rect, holm_error *error) {
+    holm_patch_summary *summary = &item->other.summary;
+    *(plane == HOLES_PLANE ? &summary->hole_squares : &summary->layers) = (uint16_t)bits;
+    item->rects[plane] = rect;
+    item->whole |= 1u << plane;
+    return holm_allocate_plane(&item->other, plane, &draft->terrain->heap, error);
+}
+
+/* Holes are small, and are always made anew. */
+static bool stage_holes(holm_draft *draft, patch_draft *item, holm_rect rect, const uint8_t *holes,
+                        holm_error *error) {
+    holm_hole_map map;
+    holm_spread_holes(item->patch, &map);
+    holm_rect part = holm_intersect(rect, item->patch->cells);
+    for (int row = part.row; row < part.row + part.rows; row++) {
+        const uint8_t *in = holes + index_in(rect, part.column, row);
+        for (int i = 0; i < part.columns; i++)
+            put_hole(&map, within_patch(part.column + i), within_patch(row), in[i] != 0);
+    }
+    if (!holm_stage_new_plane(draft, item, HOLES_PLANE, holm_find_hole_squares(&map), part, error))
+        return false;
+    holm_gather_holes(&item->other, &map);
+    holm_hash_plane(&item->other, HOLES_PLANE, draft->terrain->cpu);
+    return true;
+}
+
+static void release_values(holm_terrain *terrain, patch_draft *item, plane_kind plane) {
+    holm_release(&terrain->heap, item->values[plane], values_size(terrain, item, plane));
+    item->values[plane] = NULL;
+}
+
+/* The values can be swapped in place only if the patch keeps the same layers. */
+static bool settle_weights(holm_draft *draft, patch_draft *item, holm_error *error) {
+    holm_terrain *terrain = draft->terrain;
+    holm_rect rect = item->rects[WEIGHTS_PLANE];
+    size_t layer_count = (size_t)terrain->settings.layer_count;
+    uint8_t *weights = item->values[WEIGHTS_PLANE];
+    unsigned layers =
+        holm_normalise_weights(weights, area_of(rect), layer_count, is_blocks(terrain));
+    layers |= holm_layers_outside(item->patch, rect, item->patch->summary.layers & ~layers);
+    if (layers == item->patch->summary.layers && area_of(rect) < area_of(item->patch->cells))
+        return holm_own_plane(item->patch, WEIGHTS_PLANE, &terrain->heap, error);
+    if (!holm_stage_new_plane(draft, item, WEIGHTS_PLANE, layers, rect, error))
+        return false;
+    if (area_of(rect) < area_of(item->patch->cells))
+        holm_copy_weights(&item->other, item->patch);
+    holm_swap_weights(&item->other, layer_count, rect, weights);
+    holm_hash_plane(&item->other, WEIGHTS_PLANE, terrain->cpu);
+    release_values(terrain, item, WEIGHTS_PLANE);
+    return true;
+}
+
+bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rect rect,
+                const void *values, holm_error *error) {
+    holm_terrain *terrain = draft->terrain;
+    patch_draft *item = holm_draft_patch(draft, patch, error);
+    if (!item || plane == HOLES_PLANE)
+        return item && stage_holes(draft, item, rect, values, error);
+    holm_rect part = item->rects[plane] = holm_intersect(rect, plane_rect(patch, plane));
+    item->values[plane] = holm_allocate(&terrain->heap, values_size(terrain, item, plane), error);
+    if (!item->values[plane])
+        return false;
+    holm_copy_rect(part, holm_value_size(terrain, plane), item->values[plane], part, values, rect);
+    return plane == WEIGHTS_PLANE ? settle_weights(draft, item, error)
+                                  : holm_own_plane(patch, plane, &terrain->heap, error);
+}
+
+static void swap_samples(holm_patch *patch, holm_rect rect, uint16_t *samples) {
+    enum { BAND_ROWS = 32 };
+    uint16_t old[BAND_ROWS * PATCH_SAMPLES];
+    size_t pitch = (size_t)rect.columns;
+    for (int done = 0; done < rect.rows; done += BAND_ROWS) {
+        holm_rect band = {rect.column, rect.row + done, rect.columns,
+                          min_int(BAND_ROWS, rect.rows - done)};
+        holm_patch_read(patch, band, old, pitch);
+        holm_patch_write(patch, band, samples, pitch);
+        memcpy(samples, old, area_of(band) * sizeof *old);
+        samples += area_of(band);
+    }
+}
+
+static void swap_values(const holm_terrain *terrain, patch_draft *item, plane_kind plane) {
+    holm_patch *patch = item->patch;
+    holm_rect rect = from_corner(patch, item->rects[plane]);
+    item->other.plane_hashes[plane] = patch->plane_hashes[plane];
+    holm_begin_plane_change(patch, plane, rect, terrain->cpu);
+    if (plane == SAMPLES_PLANE)
+        swap_samples(patch, rect, item->values[plane]);
+    else
+        holm_swap_weights(patch, (size_t)terrain->settings.layer_count, item->rects[plane],
+                          item->values[plane]);
+    holm_end_plane_change(patch, plane, rect, terrain->cpu);
+}
+
+static void swap_scale(holm_draft *draft) {
+    holm_settings *settings = &draft->terrain->settings;
+    double step = settings->height_step, offset = settings->height_offset;
+    settings->height_step = draft->height_step;
+    settings->height_offset = draft->height_offset;
+    draft->height_step = step;
+    draft->height_offset = offset;
+    draft->terrain->grid = holm_make_grid(settings);
+}
+
+void holm_swap_draft(holm_draft *draft) {
+    for (size_t i = 0; i < draft->patches.count; i++) {
+        patch_draft *item = drafted(draft, i);
+        holm_count_patch(draft->terrain, item->patch, -1);
+        item->other.summary.hash = item->patch->summary.hash;
+        for (plane_kind plane = 0; plane < PLANES; plane++) {
+            if (item->values[plane])
+                swap_values(draft->terrain, item, plane);
+            else if (item->whole >> plane & 1)
+                holm_trade_plane(item->patch, &item->other, plane);
+        }
+        holm_count_patch(draft->terrain, item->patch, 1);
+    }
+    if (draft->has_scale)
+        swap_scale(draft);
+}
+
+bool holm_draft_meets(const holm_draft *draft, holm_error *error) {
+    const holm_terrain *terrain = draft->terrain;
+    int across = terrain->grid.x.patches;
+    for (size_t i = 0; i < draft->patches.count; i++) {
+        const holm_patch *patch = drafted(draft, i)->patch;
+        holm_rect rect = from_corner(patch, drafted(draft, i)->rects[SAMPLES_PLANE]);
+        int column = patch_of(patch->cells.column), row = patch_of(patch->cells.row);
+        bool has_right = rect.column + rect.columns > PATCH_CELLS && column + 1 < across;
+        bool has_below = rect.row + rect.rows > PATCH_CELLS && row + 1 < terrain->grid.z.patches;
+        if (!area_of(rect))
+            continue;
+        if ((!rect.column && column && !holm_meets_left(patch, patch - 1)) ||
+            (!rect.row && row && !holm_meets_above(patch, patch - across)) ||
+            (has_right && !holm_meets_left(patch + 1, patch)) ||
+            (has_below && !holm_meets_above(patch + across, patch)))
+            return FAIL(error, HOLM_ERROR_CONFLICT,
+                        "the patch at column %d, row %d would no longer meet its neighbour",
+                        patch->cells.column, patch->cells.row);
+    }
+    return true;
+}
+
+holm_change holm_publish_draft(holm_draft *draft, bool even_if_equal) {
+    holm_terrain *terrain = draft->terrain;
+    holm_change all = {0};
+    for (size_t i = 0; i < draft->patches.count; i++) {
+        const patch_draft *item = drafted(draft, i);
+        holm_change change = draft->has_scale
+                                 ? (holm_change){item->patch->cells, HOLM_CHANGED_HEIGHTS}
+                                 : (holm_change){0};
+        for (plane_kind plane = 0; plane < PLANES; plane++) {
+            holm_rect rect = item->rects[plane];
+            if (plane == SAMPLES_PLANE)
+                rect = holm_cells_touching(&terrain->grid, rect);
+            if (area_of(rect) && (even_if_equal || is_changed(item, plane)))
+                change = merge_changes(change, (holm_change){rect, 1u << plane});
+        }
+        if (change.changed)
+            holm_publish_patch(terrain, item->patch, change);
+        all = merge_changes(all, change);
+    }
+    if (draft->has_scale)
+        terrain->scale_revision = terrain->revision;
+    return all;
+}
+
+void holm_release_draft(holm_draft *draft) {
+    holm_heap *heap = &draft->terrain->heap;
+    for (size_t i = 0; i < draft->patches.count; i++) {
+        patch_draft *item = drafted(draft, i);
+        for (plane_kind plane = 0; plane < PLANES; plane++) {
+            release_values(draft->terrain, item, plane);
+            if (item->whole >> plane & 1)
+                holm_release_plane(&item->other, plane, heap);
+        }
+    }
+    holm_release_list(&draft->patches, heap);
+    draft->has_scale = false;
+}
+
+bool holm_finish_draft(holm_draft *draft, bool is_staged) {
+    if (is_staged) {
+        holm_swap_draft(draft);
+        holm_publish_draft(draft, true);
+    }
+    holm_release_draft(draft);
+    return is_staged;
+}

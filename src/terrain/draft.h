@@ -1,0 +1,88 @@
+/* A change to several patches that happens whole or not at all.
+ *
+ * Staging does all that can fail, and changes nothing that a reader can see. Swapping then trades
+ * what was staged for what the patches had, and cannot fail. So afterwards the draft holds the old
+ * state, and a second swap takes the change back. Publishing makes it final. */
+#ifndef HOLM_DRAFT_H
+#define HOLM_DRAFT_H
+
+#include "base/list.h"
+#include "terrain/terrain.h"
+
+/* Each plane that it touches is held either as a rectangle of values, or whole, in `other`. */
+typedef struct {
+    holm_patch other;
+    holm_patch *patch;
+    holm_rect rects[PLANES]; /* in the terrain's; empty for a plane that it leaves alone */
+    void *values[PLANES];
+    unsigned whole; /* a bit for each plane that `other` owns */
+} patch_draft;
+
+typedef struct {
+    holm_terrain *terrain;
+    holm_list patches; /* of patch_draft, in the order of the terrain's table */
+    bool has_scale;    /* it also swaps these two, and must then touch every patch */
+    double height_step, height_offset;
+} holm_draft;
+
+static inline patch_draft *drafted(const holm_draft *draft, size_t index) {
+    return (patch_draft *)draft->patches.items + index;
+}
+
+/* Planes are staged and read as the public calls lay them out: row by row, with a uint16_t for each
+ * sample, a byte for each hole, and layer_count bytes for each cell's weights. */
+size_t holm_value_size(const holm_terrain *terrain, plane_kind plane);
+
+/* The part of the terrain that a patch's plane covers. */
+static inline holm_rect plane_rect(const holm_patch *patch, plane_kind plane) {
+    return plane == SAMPLES_PLANE ? patch_samples(patch) : patch->cells;
+}
+
+/* The part of that which makes up some cells. */
+static inline holm_rect plane_under(const holm_patch *patch, plane_kind plane, holm_rect cells) {
+    return holm_intersect(plane == SAMPLES_PLANE ? samples_of(cells) : cells,
+                          plane_rect(patch, plane));
+}
+
+/* Copies the part of `rect` that the patch holds, to its place in an array that covers `rect`. */
+void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
+                     holm_rect rect, void *out);
+
+/* The values that the draft holds, for all of its rectangle. */
+void holm_read_drafted(const holm_terrain *terrain, const patch_draft *item, plane_kind plane,
+                       void *out);
+
+/* Finds or adds the item for a loaded patch. Any later call may move it. */
+patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error);
+
+/* Stages the part of an array over `rect` that the patch holds; once for each plane of a patch. */
+bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rect rect,
+                const void *values, holm_error *error);
+
+/* Gives the item new planes of weights or holes, for the caller to fill and then to hash. */
+bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
+                          holm_rect rect, holm_error *error);
+
+/* Holds a patch as it is now, unless the draft has it already. Its rectangles start empty. */
+bool holm_keep_patch(holm_draft *draft, holm_patch *patch, holm_error *error);
+
+void holm_swap_draft(holm_draft *draft);
+
+/* After a swap: whether a plane now differs from the draft's. */
+static inline bool is_changed(const patch_draft *item, plane_kind plane) {
+    return item->patch->plane_hashes[plane] != item->other.plane_hashes[plane];
+}
+
+/* After a swap: whether the patches agree with their neighbours on every border. */
+bool holm_draft_meets(const holm_draft *draft, holm_error *error);
+
+/* Tells readers of the planes that changed, or of all that were staged. Gives what it told. */
+holm_change holm_publish_draft(holm_draft *draft, bool even_if_equal);
+
+void holm_release_draft(holm_draft *draft);
+
+/* If staging went well, swaps and publishes. Releases the draft either way, and gives `is_staged`.
+ */
+bool holm_finish_draft(holm_draft *draft, bool is_staged);
+
+#endif

@@ -1,0 +1,95 @@
+#include "edits.h"
+
+static double random_place(rng *random, double origin, double spacing, int cells) {
+    int borders[] = {0, cells, cells / 256 * 256};
+    double near = random_below(random, 2) ? borders[random_below(random, 3)]
+                                          : random_between(random, 0, cells);
+    return origin + (near + random_between(random, -3, 3)) * spacing;
+}
+
+holm_brush random_brush(const holm_terrain *terrain, rng *random) {
+    static const float pixels[] = {0, 1, 0.5f, -1, 0.25f, 2};
+    holm_info info = holm_describe(terrain);
+    const holm_settings *map = &info.settings;
+    holm_brush brush = {.kind = (holm_brush_kind)random_below(random, HOLM_FILL_HOLES + 1),
+                        .stamp = {pixels, 3, 2}};
+    brush.x = random_place(random, map->origin_x, map->spacing_x, info.cells.columns);
+    brush.z = random_place(random, map->origin_z, map->spacing_z, info.cells.rows);
+    brush.radius =
+        random_between(random, 0.4, random_below(random, 12) ? 20 : 400) * map->spacing_x;
+    brush.is_square = random_below(random, 2);
+    brush.forward_x = random_below(random, 3);
+    brush.forward_z = random_below(random, 3) - 1;
+    brush.falloff = (holm_falloff)random_below(random, 3);
+    brush.core = random_below(random, 3) / 2.0;
+    brush.amount = random_between(random, -1, 1) * map->height_step;
+    brush.amount *= random_below(random, 8) ? 900 : 90000;
+    brush.strength = random_below(random, 4) / 3.0;
+    brush.height = random_between(random, info.height_min - 1, info.height_max + 1);
+    brush.layer = random_below(random, map->layer_count);
+    brush.seed = (uint32_t)next_random(random);
+    return brush;
+}
+
+static bool lay_random_road(holm_editor *editor, const holm_terrain *terrain, rng *random,
+                            holm_edit_result *result, holm_error *error) {
+    holm_point points[4];
+    holm_brush at;
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        at = random_brush(terrain, random);
+        points[i] = (holm_point){at.x, at.height, at.z};
+    }
+    holm_road road = {(holm_road_kind)(at.seed % 2),
+                      points,
+                      2 + at.seed / 2 % 3,
+                      at.is_square,
+                      at.radius / 16,
+                      .is_painted = at.core > 0,
+                      .layer = at.layer};
+    return holm_lay_road(editor, &road, result, error);
+}
+
+static bool make_random_stroke(holm_editor *editor, const holm_terrain *terrain, rng *random,
+                               holm_edit_result *result, holm_error *error) {
+    holm_brush held = random_brush(terrain, random), other = random_brush(terrain, random);
+    bool ok = true;
+    for (int frame = 0; ok && frame < 3; frame++) {
+        held.x += held.radius / 5;
+        ok = holm_hold_brush(editor, &held, 0.1, result, error);
+    }
+    if (ok && holm_apply_brush(editor, &other, result, error) &&
+        holm_end_stroke(editor, result, error))
+        return true;
+    holm_cancel_stroke(editor, NULL, NULL);
+    return false;
+}
+
+bool random_edit(holm_editor *editor, const holm_terrain *terrain, rng *random,
+                 holm_edit_result *result, holm_error *error) {
+    int choice = random_below(random, 24);
+    if (choice < 3)
+        return lay_random_road(editor, terrain, random, result, error);
+    if (choice < 7)
+        return make_random_stroke(editor, terrain, random, result, error);
+    holm_brush brush = random_brush(terrain, random);
+    double far = holm_describe(terrain).settings.height_step * random_between(random, -4e4, 4e4);
+    return choice == 7 ? holm_rerange(editor, brush.height + far, brush.height + far, result, error)
+                       : holm_apply_brush(editor, &brush, result, error);
+}
+
+scene rebuilt_scene(const holm_terrain *terrain) {
+    holm_info info = holm_describe(terrain);
+    scene map = plan_scene(info.settings, FLAT, 0, 0);
+    holm_read_samples(terrain, (holm_rect){0, 0, info.settings.columns, info.settings.rows},
+                      map.samples, NULL);
+    holm_read_holes(terrain, info.cells, map.holes, NULL);
+    holm_read_weights(terrain, info.cells, map.weights, NULL);
+    build_scene(&map, NULL);
+    const char *name;
+    for (int i = 0; (name = holm_section_name(terrain, i)); i++) {
+        size_t size;
+        const void *bytes = holm_section(terrain, name, &size);
+        holm_set_section(map.terrain, name, bytes, size, NULL);
+    }
+    return map;
+}
