@@ -10,7 +10,8 @@ find_library(JXL_LIBRARY jxl HINTS ${HOLM_PEERS}/lib REQUIRED)
 
 add_executable(holm_bench
     bodies.cpp bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
-    stb_dxt.cpp textures.cpp)
+    stb_dxt.cpp textures.cpp
+    block_meshes.cpp)
 holm_set_options(holm_bench)
 target_compile_features(holm_bench PRIVATE cxx_std_17)
 target_include_directories(holm_bench SYSTEM PRIVATE ${JXL_INCLUDE_DIR})

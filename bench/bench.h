@@ -105,6 +105,7 @@ void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
 void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);
 void bench_drawing(const Scene &scene, const holm_host &host);
+void bench_block_meshes(const holm_host &host);
 void bench_sizes(const std::vector<std::string> &paths);
 
 // The line under the head of a Markdown table.

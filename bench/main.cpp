@@ -59,6 +59,8 @@ int main(int argc, char **argv) {
         run(imported_scene(corpus + "/srtm/N55W003.hgt", host));
     if (wanted("small", maps))
         run(generated_scene(257, host));
+    if (wanted("drawing", parts) && wanted("blocks", maps))
+        bench_block_meshes(host);
     if (wanted("sizes", parts) && !corpus.empty())
         bench_sizes({corpus + "/srtm/N55W003.hgt", corpus + "/srtm/N42E001.hgt",
                      corpus + "/geotiff/mt_hood_utm.tif",

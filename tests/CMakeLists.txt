@@ -30,6 +30,7 @@ foreach(name coordinates terrain heights rays files damage meshes draw_lists tex
         shapes supports mover)
     holm_add_test(${name})
 endforeach()
+holm_add_test(block_meshes)
 holm_add_test(format reference_plane.c reference_reader.c)
 
 enable_language(CXX)

@@ -6,6 +6,7 @@
 #define HOLM_H
 
 #include "holm/base.h"
+#include "holm/blocks.h"
 #include "holm/coordinates.h"
 #include "holm/draw.h"
 #include "holm/file.h"

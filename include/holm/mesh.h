@@ -1,4 +1,5 @@
-/* Triangles for the ground: one flat patch that a shader displaces, or finished chunks.
+/* Triangles for smooth terrain: one flat patch that a shader displaces, or finished chunks. Blocks
+ * are refused here, and have holm/blocks.h.
  *
  * Level 0 has two triangles for each cell, and each level above doubles the squares' side. Every
  * level keeps all the vertices of its outline, so any two meet without cracks. Triangles are

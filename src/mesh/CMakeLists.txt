@@ -1,3 +1,4 @@
 holm_add_sources(
-    PLAIN camera.c chunk.c draw_list.c lod.c patch_mesh.c tessellate.c texture.c
-    KERNELS block_compress.c level_error.c texels.c)
+    PLAIN block_gather.c block_merge.c block_mesh.c camera.c chunk.c draw_list.c lod.c patch_mesh.c
+        tessellate.c texture.c
+    KERNELS block_compress.c block_drops.c block_faces.c level_error.c texels.c)

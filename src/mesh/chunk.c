@@ -1,8 +1,6 @@
 /* Finished meshes of a rectangle of cells. */
-#include "base/error.h"
-#include "base/point.h"
-#include "mesh/indices.h"
 #include "mesh/level_error.h"
+#include "mesh/mesh_call.h"
 #include "query/colour.h"
 #include "terrain/region.h"
 
@@ -30,8 +28,8 @@ static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cell
                        holm_error *error) {
     const size_t most_cells = (size_t)1 << 28; /* so that counts of indices fit 32 bits */
     *piece = (chunk){.terrain = terrain};
-    if (!terrain)
-        return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
+    if (!check_smooth(terrain, error))
+        return false;
     cells = is_unset(cells) ? all_cells(terrain) : cells;
     holm_rect patches;
     if (!holm_find_region(terrain, cells, CELLS, piece, &patches, error))
@@ -187,21 +185,11 @@ static bool write_mesh(const chunk *piece, const holm_chunk_def *def, holm_mesh 
                        holm_error *error) {
     holm_mesh counted = *mesh;
     count_mesh(piece, &counted);
-    bool has_vertices =
-        mesh->positions || mesh->normals || mesh->colours || mesh->uvs || mesh->samples;
-    if (def->short_indices && counted.vertex_count > MOST_SHORT_VERTICES)
-        return FAIL(error, HOLM_ERROR_LIMIT,
-                    "%zu vertices do not fit 16-bit indices; use chunks of 128x128 cells",
-                    counted.vertex_count);
-    if ((has_vertices && counted.vertex_count > mesh->vertex_capacity) ||
-        (mesh->indices && counted.index_count > mesh->index_capacity))
-        return FAIL(error, HOLM_ERROR_ARGUMENT,
-                    "the chunk has %zu vertices and %zu indices, and there is room for %zu and %zu",
-                    counted.vertex_count, counted.index_count, mesh->vertex_capacity,
-                    mesh->index_capacity);
-    *mesh = counted;
+    if (!claim_room(mesh, counted.vertex_count, counted.index_count, def->short_indices,
+                    "128x128 cells", error))
+        return false;
     holm_rect corners = samples_of(piece->shape.cells);
-    for (int row = corners.row; has_vertices && row < corners.row + corners.rows; row++)
+    for (int row = corners.row; wants_vertices(mesh) && row < corners.row + corners.rows; row++)
         write_vertex_row(piece, row, def->relative_to, mesh);
     if (mesh->indices)
         holm_tessellate(&piece->shape, write_indices,
@@ -213,11 +201,8 @@ bool holm_make_chunk(const holm_terrain *terrain, const holm_chunk_def *def, hol
                      holm_error *error) {
     const holm_chunk_def defaults = {0};
     def = def ? def : &defaults;
-    if (!mesh || !is_finite_point(def->relative_to))
-        return FAIL(error, HOLM_ERROR_ARGUMENT, "the mesh is NULL, or relative_to is not finite");
-    if ((unsigned)def->level >= HOLM_MAX_LEVELS)
-        return FAIL(error, HOLM_ERROR_ARGUMENT, "a level is from 0 to %d, not %d",
-                    HOLM_MAX_LEVELS - 1, def->level);
+    if (!check_mesh_call(mesh, def->relative_to, def->level, error))
+        return false;
     chunk piece;
     bool ok = open_chunk(&piece, terrain, def->cells, error);
     piece.shape.level = def->level;

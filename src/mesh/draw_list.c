@@ -2,53 +2,31 @@
 #include "mesh/camera.h"
 #include "mesh/lod.h"
 
-enum { FRUSTUM_PLANES = 6 };
-
-/* Relative to the camera. */
-typedef struct {
-    holm_point centre, reach;
-} box;
-
 typedef struct {
     holm_lod *lod;
     holm_point position;
-    plane outside[FRUSTUM_PLANES]; /* each is positive out of view */
-    plane depth;                   /* clip space's w */
-    double depth_per_metre;        /* the least that w can be, at a distance, and in view */
-    double error_per_depth;        /* the height that may be missed, for each unit of w */
+    frustum planes;
+    plane depth;            /* clip space's w */
+    double depth_per_metre; /* the least that w can be, at a distance, and in view */
+    double error_per_depth; /* the height that may be missed, for each unit of w */
     bool is_exact;
     holm_draw_list list;
 } viewer;
 
-HOT_INLINE double least_in(const box *bounds, plane function) {
-    holm_point normal = function.normal, size = {fabs(normal.x), fabs(normal.y), fabs(normal.z)};
-    return point_dot(normal, bounds->centre) + function.offset - point_dot(size, bounds->reach);
-}
-
-HOT_INLINE box bounds_of(const viewer *view, holm_rect cells, holm_span span) {
+HOT_INLINE view_box bounds_of(const viewer *view, holm_rect cells, holm_span span) {
     const holm_grid *grid = &view->lod->terrain->grid;
     holm_point half = {cells.columns * 0.5, (span.high - span.low) * 0.5, cells.rows * 0.5};
     holm_point centre = {axis_to_world(&grid->x, cells.column + half.x),
                          steps_to_height(grid, span.low + half.y),
                          axis_to_world(&grid->z, cells.row + half.z)};
-    return (box){point_sub(centre, view->position),
-                 {half.x * grid->x.spacing, half.y * grid->height_step, half.z * grid->z.spacing}};
+    return (view_box){
+        point_sub(centre, view->position),
+        {half.x * grid->x.spacing, half.y * grid->height_step, half.z * grid->z.spacing}};
 }
 
-HOT_INLINE bool is_in_view(const viewer *view, const box *bounds) {
-    for (int i = 0; i < FRUSTUM_PLANES; i++) {
-        if (!(least_in(bounds, view->outside[i]) <= 0))
-            return false;
-    }
-    return true;
-}
-
-HOT_INLINE int choose_level(const viewer *view, const box *bounds, const lod_tile *tile) {
-    holm_point gap = {max_double(fabs(bounds->centre.x) - bounds->reach.x, 0),
-                      max_double(fabs(bounds->centre.y) - bounds->reach.y, 0),
-                      max_double(fabs(bounds->centre.z) - bounds->reach.z, 0)};
+HOT_INLINE int choose_level(const viewer *view, const view_box *bounds, const lod_tile *tile) {
     double depth =
-        max_double(least_in(bounds, view->depth), point_length(gap) * view->depth_per_metre);
+        max_double(least_in(bounds, view->depth), distance_to(bounds) * view->depth_per_metre);
     int level = view->is_exact ? 0 : view->lod->level_count - 1;
     while (level && tile->errors[level] > depth * view->error_per_depth)
         level--;
@@ -59,8 +37,8 @@ static void list_tile(viewer *view, int column, int row) {
     holm_lod *lod = view->lod;
     const lod_tile *tile = &lod->measured[index_in(lod->tiles, column, row)];
     holm_rect cells = cells_of_tile(lod, column, row);
-    box bounds = bounds_of(view, cells, tile->span);
-    if (!is_in_view(view, &bounds))
+    view_box bounds = bounds_of(view, cells, tile->span);
+    if (!is_in_view(&view->planes, &bounds))
         return;
     int level = choose_level(view, &bounds, tile);
     holm_point low = point_sub(bounds.centre, bounds.reach);
@@ -79,8 +57,8 @@ static void list_patch(viewer *view, const holm_patch *patch) {
         return;
     holm_rect tiles = tiles_of(view->lod, patch->cells);
     if (area_of(tiles) > 1) {
-        box bounds = bounds_of(view, patch->cells, patch->summary.span);
-        if (!is_in_view(view, &bounds))
+        view_box bounds = bounds_of(view, patch->cells, patch->summary.span);
+        if (!is_in_view(&view->planes, &bounds))
             return;
     }
     for (int row = tiles.row; row < tiles.row + tiles.rows; row++) {
@@ -97,19 +75,14 @@ static double most_pixels_per_metre(const holm_camera *camera) {
     return sqrt(across * across + up * up);
 }
 
-/* OpenGL's depth range holds that of every other convention, so these planes serve them all. */
 static viewer make_viewer(holm_lod *lod, const holm_camera *camera, double pixel_error) {
     viewer view = {.lod = lod,
                    .position = camera->position,
+                   .planes = frustum_of(camera),
                    .depth = clip_row(camera, CLIP_W),
                    .depth_per_metre = INFINITY,
                    .error_per_depth = pixel_error / most_pixels_per_metre(camera),
                    .is_exact = !(pixel_error > 0)};
-    for (int axis = CLIP_X; axis <= CLIP_Z; axis++) {
-        plane low = plane_at(camera, axis, -1);
-        view.outside[axis] = (plane){point_scale(low.normal, -1), -low.offset};
-        view.outside[axis + 3] = plane_at(camera, axis, 1);
-    }
     for (int corner = 0; corner < 4; corner++) {
         holm_point ray = holm_view_direction(camera, corner & 1 ? 1 : -1, corner & 2 ? 1 : -1);
         view.depth_per_metre = min_double(point_dot(ray, view.depth.normal), view.depth_per_metre);

@@ -1,8 +1,8 @@
 #include "mesh/lod.h"
 
-#include "base/error.h"
 #include "base/tasks.h"
 #include "mesh/level_error.h"
+#include "mesh/mesh_call.h"
 #include "terrain/changes.h"
 
 static size_t tile_samples(const holm_lod *lod) {
@@ -54,8 +54,7 @@ void holm_refresh_lod(holm_lod *lod) {
 
 holm_lod *holm_create_lod(const holm_terrain *terrain, const holm_lod_def *def, holm_error *error) {
     int size = def && def->patch_size ? def->patch_size : PATCH_CELLS;
-    if (!(terrain || FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL")) ||
-        !holm_check_patch_size(size, error))
+    if (!check_smooth(terrain, error) || !holm_check_patch_size(size, error))
         return NULL;
     holm_lod plan = {.terrain = terrain,
                      .heap = heap_beside(terrain),

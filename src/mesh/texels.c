@@ -37,6 +37,13 @@ static void draw_normals(const holm_grid *grid, const holm_patch *patch, int col
     }
 }
 
+static void draw_flat_normals(const texel_image *image) {
+    for (int channel = 0; channel < MAP_CHANNELS; channel++) {
+        for (int row = 0; row < image->rows; row++)
+            memset(row_of(image, channel, row), 128, (size_t)image->columns);
+    }
+}
+
 HOT_INLINE void copy_every(const uint8_t *from, int stride, int count, uint8_t *restrict to) {
     for (int i = 0; i < count; i++)
         to[i] = from[(ptrdiff_t)i * stride];
@@ -79,7 +86,9 @@ void KERNEL(holm_draw_map)(const holm_terrain *terrain, const holm_texture_def *
     const holm_patch *patch = patch_over(terrain, column, row);
     column = within_patch(column);
     row = within_patch(row);
-    if (def->map == HOLM_MAP_NORMALS) {
+    if (def->map == HOLM_MAP_NORMALS && is_blocks(terrain)) {
+        draw_flat_normals(image);
+    } else if (def->map == HOLM_MAP_NORMALS) {
         draw_normals(&terrain->grid, patch, column, row, image);
     } else if (def->map == HOLM_MAP_HOLES) {
         draw_holes(patch, column, row, image);

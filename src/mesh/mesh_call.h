@@ -1,0 +1,49 @@
+/* What every mesher checks of its caller. */
+#ifndef HOLM_MESH_CALL_H
+#define HOLM_MESH_CALL_H
+
+#include "base/error.h"
+#include "base/point.h"
+#include "holm/mesh.h"
+#include "mesh/indices.h"
+#include "terrain/terrain.h"
+
+static inline bool check_smooth(const holm_terrain *terrain, holm_error *error) {
+    if (!terrain)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
+    return !is_blocks(terrain) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT,
+                "this is for smooth terrain; holm_make_block_mesh meshes blocks");
+}
+
+static inline bool check_mesh_call(const holm_mesh *mesh, holm_point relative_to, int level,
+                                   holm_error *error) {
+    if (!mesh || !is_finite_point(relative_to))
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the mesh is NULL, or relative_to is not finite");
+    return (unsigned)level < HOLM_MAX_LEVELS ||
+           FAIL(error, HOLM_ERROR_ARGUMENT, "a level is from 0 to %d, not %d", HOLM_MAX_LEVELS - 1,
+                level);
+}
+
+static inline bool wants_vertices(const holm_mesh *mesh) {
+    return mesh->positions || mesh->normals || mesh->colours || mesh->uvs || mesh->samples;
+}
+
+/* Sets the mesh's counts, if it can hold that much. `always_fits` is a size of chunk. */
+static inline bool claim_room(holm_mesh *mesh, size_t vertices, size_t indices, bool short_indices,
+                              const char *always_fits, holm_error *error) {
+    if (short_indices && vertices > MOST_SHORT_VERTICES)
+        return FAIL(error, HOLM_ERROR_LIMIT,
+                    "%zu vertices do not fit 16-bit indices; use chunks of %s", vertices,
+                    always_fits);
+    if ((wants_vertices(mesh) && vertices > mesh->vertex_capacity) ||
+        (mesh->indices && indices > mesh->index_capacity))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "the chunk has %zu vertices and %zu indices, and there is room for %zu and %zu",
+                    vertices, indices, mesh->vertex_capacity, mesh->index_capacity);
+    mesh->vertex_count = vertices;
+    mesh->index_count = indices;
+    return true;
+}
+
+#endif
