@@ -49,18 +49,16 @@ static GLuint add_framebuffer(int width, int height) {
 }
 
 /* Drawn at twice the size and halved, which smooths the shading as well as the edges. */
-static bool take_picture(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+static bool take_picture(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
                          const char *path) {
     int width = camera->width, height = camera->height;
     int scale = width <= LARGEST_SIDE / 2 && height <= LARGEST_SIDE / 2 ? 2 : 1;
     GLuint resolved = add_framebuffer(width, height);
     add_framebuffer(width * scale, height * scale);
     glViewport(0, 0, width * scale, height * scale);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     holm_gl_stats stats;
-    holm_error error;
-    if (!holm_gl_draw(gl, camera, frame, &stats, &error))
-        return !report_failure(&error);
+    if (!draw_stage(set, camera, frame, &stats))
+        return false;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved);
     glBlitFramebuffer(0, 0, width * scale, height * scale, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
                       GL_LINEAR);
@@ -98,9 +96,10 @@ static int render(const call *given, holm_terrain *terrain, holm_camera_def def,
     if (!finish_camera(terrain, def, &camera, &error))
         return report_failure(&error);
     window hidden;
-    holm_gl *gl = open_offscreen(&hidden) ? start_renderer(given, terrain) : NULL;
-    bool ok = gl && take_picture(gl, &camera, &frame, given->operands[1]);
-    holm_gl_destroy(gl);
+    stage set = {0};
+    bool ok = open_offscreen(&hidden) && set_stage(given, terrain, &set) &&
+              take_picture(&set, &camera, &frame, given->operands[1]);
+    clear_stage(&set);
     close_window(&hidden);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -25,7 +25,7 @@ static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)
 typedef struct {
     const holm_terrain *terrain;
     window shown;
-    holm_gl *gl;
+    stage set;
     holm_camera_def start;
     rig rig;
     holm_camera camera; /* of the last frame */
@@ -146,11 +146,11 @@ static bool draw_frame(viewer *view) {
     def.width = max_int(def.width, 1);
     def.height = max_int(def.height, 1);
     glViewport(0, 0, def.width, def.height);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     holm_error error;
-    if (!finish_camera(view->terrain, def, &view->camera, &error) ||
-        !holm_gl_draw(view->gl, &view->camera, &view->frame, &view->stats, &error))
+    if (!finish_camera(view->terrain, def, &view->camera, &error))
         return !report_failure(&error);
+    if (!draw_stage(&view->set, &view->camera, &view->frame, &view->stats))
+        return false;
     view->shown.sdl.SDL_GL_SwapWindow(view->shown.handle);
     show_title(view);
     return true;
@@ -204,10 +204,10 @@ static int run(const call *given) {
     view.rig = (rig){terrain, view.start.position, view.start.target, .mode = ORBITING};
     if (find_option(given, "walk"))
         walk_from(&view, find_option(given, "camera") ? view.start.position : view.start.target);
-    if (open_window(&view.shown, view.start.width, view.start.height))
-        view.gl = start_renderer(given, terrain);
-    bool ok = view.gl && fputs(CONTROLS, stdout) >= 0 && fflush(stdout) == 0 && run_viewer(&view);
-    holm_gl_destroy(view.gl);
+    bool ok = open_window(&view.shown, view.start.width, view.start.height) &&
+              set_stage(given, terrain, &view.set) && fputs(CONTROLS, stdout) >= 0 &&
+              fflush(stdout) == 0 && run_viewer(&view);
+    clear_stage(&view.set);
     close_window(&view.shown);
     holm_destroy(terrain);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -80,6 +80,7 @@ void holm_gl_borrow(host_state *host) {
     glGetIntegerv(GL_VIEWPORT, host->viewport);
     glGetIntegerv(GL_DEPTH_FUNC, &host->depth_test);
     glGetIntegerv(GL_FRONT_FACE, &host->front_face);
+    glGetIntegerv(GL_CULL_FACE_MODE, &host->cull_face);
     glGetBooleanv(GL_DEPTH_WRITEMASK, &host->depth_mask);
     glGetBooleanv(GL_COLOR_WRITEMASK, host->colour_mask);
     host->is_blending = glIsEnabled(GL_BLEND);
@@ -91,6 +92,7 @@ void holm_gl_borrow(host_state *host) {
     }
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
+    glCullFace(GL_BACK);
     glDepthMask(GL_TRUE);
     holm_gl_write_colour(host, true);
 }
@@ -118,6 +120,7 @@ void holm_gl_give_back(const host_state *host) {
         glPixelStorei(UNPACKING[i], host->unpacking[i]);
     glDepthFunc((GLenum)host->depth_test);
     glFrontFace((GLenum)host->front_face);
+    glCullFace((GLenum)host->cull_face);
     glDepthMask(host->depth_mask);
     set_attachment(host, host->is_blending, host->colour_mask);
     glPolygonOffset(host->offset_factor, host->offset_units);

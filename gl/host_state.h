@@ -11,7 +11,7 @@ typedef struct {
     GLboolean switches[SAVED_SWITCHES], is_blending, depth_mask, colour_mask[4];
     GLint program, vertex_array, array_buffer, unpack_buffer, framebuffer, read_framebuffer;
     GLint active_unit, textures[UNITS], samplers[UNITS], unpacking[SAVED_UNPACKING];
-    GLint viewport[4], depth_test, front_face, polygon_modes[2];
+    GLint viewport[4], depth_test, front_face, cull_face, polygon_modes[2];
     GLfloat offset_factor, offset_units;
 } host_state;
 

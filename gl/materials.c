@@ -78,7 +78,7 @@ void holm_gl_use_materials(const holm_gl *gl, GLuint program, holm_point camera)
     for (int i = 0; i < HOLM_MAX_LAYERS; i++) {
         double metres = gl->image_metres[i];
         images += metres > 0;
-        if (!(gl->paged_layers >> i & 1))
+        if (!gl->chunks && !(gl->paged_layers >> i & 1))
             continue;
         const holm_layer *layer = &gl->info.settings.layers[i];
         for (int channel = 0; channel < 3; channel++)

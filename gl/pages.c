@@ -13,10 +13,6 @@ static int whole_patches(int cells) {
     return divide_up(cells, PATCH_CELLS) * PATCH_CELLS;
 }
 
-static holm_rect terrain_cells(const holm_gl *gl) {
-    return (holm_rect){0, 0, gl->info.settings.columns - 1, gl->info.settings.rows - 1};
-}
-
 /* A single layer needs no weights. */
 static int weight_slices(const holm_gl *gl) {
     int layers = count_bits(gl->paged_layers);
@@ -71,7 +67,7 @@ static GLuint allocate_map(const holm_gl *gl, texture_unit unit, holm_rect cells
 }
 
 static void allocate_page(const holm_gl *gl, texture_page *page) {
-    holm_rect samples = samples_of(holm_intersect(page->held, terrain_cells(gl)));
+    holm_rect samples = samples_of(holm_intersect(page->held, gl->info.cells));
     page->textures[HEIGHTS_UNIT] = new_texture(HEIGHTS_UNIT, GL_NEAREST, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R16UI, samples.columns, samples.rows, 0, GL_RED_INTEGER,
                  GL_UNSIGNED_SHORT, NULL);
@@ -99,7 +95,7 @@ void holm_gl_release_pages(holm_gl *gl) {
 static bool allocate_pages(holm_gl *gl, holm_error *error) {
     holm_gl_release_pages(gl);
     glGetError(); /* an earlier one would hide ours */
-    holm_rect cells = terrain_cells(gl);
+    holm_rect cells = gl->info.cells;
     holm_rect padded = {0, 0, whole_patches(cells.columns), whole_patches(cells.rows)};
     int width = page_side(gl, cells.columns), height = page_side(gl, cells.rows);
     int across = divide_up(cells.columns, width), count = across * divide_up(cells.rows, height);

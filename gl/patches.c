@@ -9,14 +9,6 @@ static size_t index_size(const holm_gl *gl) {
     return gl->mesh.size < HOLM_PATCH_SIZE ? sizeof(uint16_t) : sizeof(uint32_t);
 }
 
-static GLuint new_buffer(GLenum target, const void *bytes, size_t size) {
-    GLuint buffer;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
-    return buffer;
-}
-
 static bool upload_mesh(holm_gl *gl, holm_error *error) {
     holm_patch_mesh_def def = {gl->mesh.size, gl->info.settings.diagonal,
                                index_size(gl) == sizeof(uint16_t)};
@@ -39,11 +31,6 @@ static bool upload_mesh(holm_gl *gl, holm_error *error) {
     glVertexAttribDivisor(PATCH_ATTRIBUTE, 1);
     holm_release(&gl->heap, memory, vertices_size + indices_size);
     return true;
-}
-
-/* OpenGL takes an offset into a buffer as a pointer. */
-static const void *at_offset(size_t offset) {
-    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static void use_page(GLuint program, const texture_page *page) {

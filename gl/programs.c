@@ -4,7 +4,7 @@
 
 #include <shaders.h>
 
-enum { MOST_PARTS = 8 };
+enum { MOST_PARTS = 10 };
 
 static const char DESKTOP_PREAMBLE[] = "#version 330 core\n";
 static const char ES_PREAMBLE[] =
@@ -13,13 +13,20 @@ static const char ES_PREAMBLE[] =
     "precision highp sampler2D; precision highp sampler2DArray; precision highp sampler3D;\n"
     "precision highp sampler2DShadow;\n";
 
-static const struct {
+typedef struct {
     const char *vertex[MOST_PARTS], *fragment[MOST_PARTS];
-} RECIPES[PROGRAMS] = {
-    [TERRAIN_PROGRAM] = {{DISPLACE_GLSL, TERRAIN_VERT},
-                         {DISPLACE_GLSL, CUT_GLSL, GRAIN_GLSL, SKY_GLSL, WATER_GLSL, MATERIALS_GLSL,
-                          TERRAIN_FRAG}},
-    [PLAIN_PROGRAM] = {{DISPLACE_GLSL, TERRAIN_VERT}, {CUT_GLSL, PLAIN_FRAG}},
+} recipe;
+
+#define LIT_PARTS GRAIN_GLSL, SKY_GLSL, WATER_GLSL, MATERIALS_GLSL, LIGHT_GLSL
+
+static const recipe GROUND_RECIPES[][GROUND_PROGRAMS] = {
+    [HOLM_STYLE_SMOOTH] = {{{DISPLACE_GLSL, TERRAIN_VERT},
+                            {DISPLACE_GLSL, CUT_GLSL, LIT_PARTS, BLEND_GLSL, TERRAIN_FRAG}},
+                           {{DISPLACE_GLSL, TERRAIN_VERT}, {CUT_GLSL, PLAIN_FRAG}}},
+    [HOLM_STYLE_BLOCKS] = {{{CHUNK_VERT}, {LIT_PARTS, BLOCKS_FRAG}},
+                           {{CHUNK_VERT}, {UNCUT_GLSL, PLAIN_FRAG}}}};
+
+static const recipe RECIPES[PROGRAMS] = {
     [BACKDROP_PROGRAM] = {{SCREEN_VERT}, {GRAIN_GLSL, SKY_GLSL, WATER_GLSL, BACKDROP_FRAG}},
     [WATER_DEPTH_PROGRAM] = {{SCREEN_VERT}, {EMPTY_FRAG}},
     [GRAIN_PROGRAM] = {{SCREEN_VERT}, {GRAIN_FRAG}}};
@@ -47,9 +54,11 @@ static bool attach_shader(const holm_gl *gl, GLuint program, GLenum kind, const 
 
 bool holm_gl_build_programs(holm_gl *gl, holm_error *error) {
     for (int i = 0; i < PROGRAMS; i++) {
+        const recipe *parts =
+            i < GROUND_PROGRAMS ? &GROUND_RECIPES[gl->info.settings.style][i] : &RECIPES[i];
         GLuint program = gl->programs[i] = glCreateProgram();
-        if (!attach_shader(gl, program, GL_VERTEX_SHADER, RECIPES[i].vertex, error) ||
-            !attach_shader(gl, program, GL_FRAGMENT_SHADER, RECIPES[i].fragment, error))
+        if (!attach_shader(gl, program, GL_VERTEX_SHADER, parts->vertex, error) ||
+            !attach_shader(gl, program, GL_FRAGMENT_SHADER, parts->fragment, error))
             return false;
         GLint linked;
         char log[sizeof error->message] = "";

@@ -6,6 +6,7 @@
 enum { DEFAULT_SHADOW_SIZE = 2048, SMALLEST_TEXTURE = 1024 };
 enum { WORLD_PERIOD = 8192 }; /* metres; as in grain.glsl */
 
+static const double LEAST_HAZE_DISTANCE = 2000; /* metres, by default */
 static const holm_point DEFAULT_SUN = {-0.8, 0.43, 0.3};
 
 static bool check_context(holm_error *error) {
@@ -41,22 +42,22 @@ static bool ask_device(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
 }
 
 static bool prepare(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
-    gl->mesh.size = def->patch_size ? def->patch_size : HOLM_PATCH_SIZE;
-    gl->lod = holm_create_lod(gl->terrain, &(holm_lod_def){def->patch_size}, error);
-    if (!gl->lod || !ask_device(gl, def, error) || !holm_gl_check_materials(def, error) ||
+    gl->info = holm_describe(gl->terrain);
+    if (!ask_device(gl, def, error) || !holm_gl_check_materials(def, error) ||
         !holm_gl_build_programs(gl, error))
         return false;
     glGenVertexArrays(1, &gl->screen_array);
     holm_gl_make_grain(gl);
     holm_gl_upload_images(gl, def);
-    return holm_gl_update_pages(gl, &(holm_gl_stats){0}, error);
+    return holm_gl_create_ground(gl, def, error);
 }
 
 holm_gl *holm_gl_create(const holm_terrain *terrain, const holm_gl_def *def, holm_error *error) {
     const holm_gl_def defaults = {0};
     def = def ? def : &defaults;
     holm_heap heap;
-    if (!check_context(error) || !holm_heap_init(&heap, &def->host, error))
+    if (!(terrain || FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL")) ||
+        !check_context(error) || !holm_heap_init(&heap, &def->host, error))
         return NULL;
     holm_gl *gl = holm_allocate(&heap, sizeof *gl, error);
     if (!gl)
@@ -76,12 +77,10 @@ void holm_gl_destroy(holm_gl *gl) {
         return;
     for (int i = 0; i < PROGRAMS; i++)
         glDeleteProgram(gl->programs[i]);
-    glDeleteVertexArrays(2, (GLuint[]){gl->patch_array, gl->screen_array});
-    glDeleteBuffers(3, (GLuint[]){gl->vertices, gl->indices, gl->instances});
+    glDeleteVertexArrays(1, &gl->screen_array);
     glDeleteTextures(3, (GLuint[]){gl->grain, gl->images, gl->shadows.texture});
     glDeleteFramebuffers(1, &gl->shadows.framebuffer);
-    holm_gl_release_pages(gl);
-    holm_destroy_lod(gl->lod);
+    holm_gl_release_ground(gl);
     holm_heap heap = gl->heap;
     holm_release(&heap, gl, sizeof *gl);
 }
@@ -98,13 +97,15 @@ static GLuint begin_pass(const holm_gl *gl, program_name name, const holm_camera
     holm_point eye = camera->position;
     double water = info->settings.water_level;
     double lowest = info->settings.has_water ? water : info->height_min;
-    double haze_height = max_double(2 * (info->height_max - lowest), frame->haze_distance / 20);
+    double haze = frame->haze_distance > 0
+                      ? frame->haze_distance
+                      : max_double(4 * point_length(extent_of(info)), LEAST_HAZE_DISTANCE);
+    double haze_height = max_double(2 * (info->height_max - lowest), haze / 20);
     glUseProgram(program);
     set_matrix(program, "u_view_projection", camera->view_projection);
     set_point(program, "u_world", (holm_point){wrapped(eye.x), wrapped(eye.y), wrapped(eye.z)});
     set_point(program, "u_sun", frame->sun);
-    set_point(program, "u_haze",
-              (holm_point){1 / frame->haze_distance, lowest - eye.y, 1 / haze_height});
+    set_point(program, "u_haze", (holm_point){1 / haze, lowest - eye.y, 1 / haze_height});
     set_float(program, "u_time", wrapped(frame->time));
     set_int(program, "u_has_water", !frame->no_water);
     set_float(program, "u_water_height", water - eye.y);
@@ -126,7 +127,7 @@ static void use_projection(GLuint program, const holm_camera *camera) {
     glFrontFace(point_dot(ahead, back) > 0 ? GL_CW : GL_CCW);
 }
 
-static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_draw_list *list,
+static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, double pixel_error,
                            holm_error *error) {
     GLuint program = gl->programs[PLAIN_PROGRAM];
     glUseProgram(program);
@@ -134,7 +135,7 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_dr
     glEnable(GL_POLYGON_OFFSET_LINE);
     glPolygonOffset(-1, -1);
     glDepthMask(GL_FALSE);
-    bool ok = holm_gl_draw_patches(gl, program, camera, list, &(holm_gl_stats){0}, error);
+    bool ok = holm_gl_draw_ground(gl, program, camera, pixel_error, &(holm_gl_stats){0}, error);
     glDepthMask(GL_TRUE);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
@@ -143,17 +144,21 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, const holm_dr
 
 static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
                         holm_gl_stats *stats, holm_error *error) {
-    holm_draw_list list =
-        holm_list_draws(gl->lod, camera, frame->full_detail ? 0 : frame->pixel_error);
+    double pixel_error = frame->full_detail ? 0 : frame->pixel_error;
     GLuint program = begin_pass(gl, TERRAIN_PROGRAM, camera, frame);
     set_int(program, "u_mode", (int)frame->mode);
     use_projection(program, camera);
     set_int(program, "u_has_shadows", !frame->no_shadows);
     holm_gl_use_shadows(gl, program, camera->position);
     holm_gl_use_materials(gl, program, camera->position);
-    stats->patches = list.count;
-    return holm_gl_draw_patches(gl, program, camera, &list, stats, error) &&
-           (!frame->wireframe || !gl->is_desktop || draw_wireframe(gl, camera, &list, error));
+    /* Smooth ground has an underside to show. Chunks have walls, half of which face away. */
+    if (gl->chunks)
+        glEnable(GL_CULL_FACE);
+    bool ok =
+        holm_gl_draw_ground(gl, program, camera, pixel_error, stats, error) &&
+        (!frame->wireframe || !gl->is_desktop || draw_wireframe(gl, camera, pixel_error, error));
+    glDisable(GL_CULL_FACE);
+    return ok;
 }
 
 /* After the ground, so that only what it leaves is shaded. The water has its colour by then, and
@@ -179,13 +184,10 @@ static bool settle_frame(const holm_gl *gl, holm_gl_frame *frame, holm_error *er
           isfinite(frame->time) && (unsigned)frame->mode <= HOLM_GL_LEVELS))
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the frame has a negative or NaN value, or an unknown mode");
-    const double least_haze_distance = 2000;
     frame->pixel_error = frame->pixel_error > 0 ? frame->pixel_error : 1;
     frame->sun = point_unit(point_length(frame->sun) > 0 ? frame->sun : DEFAULT_SUN);
-    if (frame->haze_distance == 0)
-        frame->haze_distance =
-            max_double(4 * point_length(extent_of(&gl->info)), least_haze_distance);
-    frame->no_water |= !gl->info.settings.has_water || frame->mode == HOLM_GL_COLOURS;
+    frame->no_water |=
+        !holm_describe(gl->terrain).settings.has_water || frame->mode == HOLM_GL_COLOURS;
     frame->no_shadows |= frame->mode == HOLM_GL_COLOURS;
     return true;
 }
@@ -198,7 +200,8 @@ bool holm_gl_draw(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *f
     holm_gl_stats counted = {0};
     host_state host;
     holm_gl_borrow(&host);
-    bool ok = holm_gl_update_pages(gl, &counted, error) && settle_frame(gl, &settled, error) &&
+    bool ok = settle_frame(gl, &settled, error) &&
+              holm_gl_update_ground(gl, camera, &settled, &counted, error) &&
               (settled.no_shadows || holm_gl_update_shadows(gl, settled.sun, error));
     holm_gl_aim_at_host(&host);
     bind_texture(GRAIN_UNIT, gl->grain);

@@ -25,7 +25,8 @@ typedef enum {
 typedef enum {
     TERRAIN_PROGRAM,
     PLAIN_PROGRAM,
-    BACKDROP_PROGRAM,
+    GROUND_PROGRAMS, /* each style has its own */
+    BACKDROP_PROGRAM = GROUND_PROGRAMS,
     WATER_DEPTH_PROGRAM,
     GRAIN_PROGRAM,
     PROGRAMS
@@ -47,6 +48,8 @@ typedef struct {
     double texel; /* metres */
 } shadow_map;
 
+typedef struct chunk_store chunk_store;
+
 struct holm_gl {
     const holm_terrain *terrain;
     holm_info info; /* as of `revision` */
@@ -54,6 +57,8 @@ struct holm_gl {
     holm_heap heap;
     bool is_desktop, is_compressed, is_anisotropic;
     GLuint programs[PROGRAMS];
+
+    chunk_store *chunks; /* NULL for smooth terrain, which has patches and pages instead */
 
     holm_lod *lod;
     holm_patch_mesh mesh;
@@ -95,6 +100,19 @@ static inline GLuint new_texture(texture_unit unit, GLint min_filter, GLint wrap
     return texture;
 }
 
+static inline GLuint new_buffer(GLenum target, const void *bytes, size_t size) {
+    GLuint buffer;
+    glGenBuffers(1, &buffer);
+    glBindBuffer(target, buffer);
+    glBufferData(target, (GLsizeiptr)size, bytes, GL_STATIC_DRAW);
+    return buffer;
+}
+
+/* OpenGL takes an offset into a buffer as a pointer. */
+static inline const void *at_offset(size_t offset) {
+    return (const void *)offset; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static inline void sharpen_slants(const holm_gl *gl, GLenum target) {
     if (gl->is_anisotropic)
         glTexParameterf(target, GL_TEXTURE_MAX_ANISOTROPY_EXT, 8);
@@ -117,16 +135,26 @@ static inline void set_matrix(GLuint program, const char *name, const float *mat
 /* The terrain's size in metres, and its middle. */
 static inline holm_point extent_of(const holm_info *info) {
     const holm_settings *settings = &info->settings;
-    return (holm_point){(settings->columns - 1) * settings->spacing_x,
-                        info->height_max - info->height_min,
-                        (settings->rows - 1) * settings->spacing_z};
+    return (holm_point){info->cells.columns * settings->spacing_x, info->height_max - info->base,
+                        info->cells.rows * settings->spacing_z};
 }
 static inline holm_point middle_of(const holm_info *info) {
-    holm_point corner = {info->settings.origin_x, info->height_min, info->settings.origin_z};
+    holm_point corner = {info->settings.origin_x, info->base, info->settings.origin_z};
     return point_along(corner, extent_of(info), 0.5);
 }
 
 bool holm_gl_build_programs(holm_gl *gl, holm_error *error);
+
+bool holm_gl_create_ground(holm_gl *gl, const holm_gl_def *def, holm_error *error);
+void holm_gl_release_ground(holm_gl *gl);
+
+/* Uploads what a frame needs, and brings `info` up to the terrain's revision. */
+bool holm_gl_update_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                           holm_gl_stats *stats, holm_error *error);
+
+/* With the program in use. Chunks keep the levels that the update gave them. */
+bool holm_gl_draw_ground(holm_gl *gl, GLuint program, const holm_camera *camera, double pixel_error,
+                         holm_gl_stats *stats, holm_error *error);
 
 /* Brings the textures, and `info`, up to the terrain's revision. */
 bool holm_gl_update_pages(holm_gl *gl, holm_gl_stats *stats, holm_error *error);

@@ -57,8 +57,7 @@ bool holm_gl_update_shadows(holm_gl *gl, holm_point sun, holm_error *error) {
     glClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
     GLuint program = gl->programs[PLAIN_PROGRAM];
     glUseProgram(program);
-    holm_draw_list list = holm_list_draws(gl->lod, &map->camera, 1);
-    if (!holm_gl_draw_patches(gl, program, &map->camera, &list, &(holm_gl_stats){0}, error))
+    if (!holm_gl_draw_ground(gl, program, &map->camera, 1, &(holm_gl_stats){0}, error))
         return false;
     map->revision = gl->revision;
     return true;
@@ -72,9 +71,9 @@ void holm_gl_use_shadows(const holm_gl *gl, GLuint program, holm_point camera) {
     for (float *row = matrix; row < matrix + 3; row++)
         row[12] = (float)(row[12] + point_dot((holm_point){row[0], row[4], row[8]}, shift));
     set_matrix(program, "u_to_shadow", matrix);
-    /* Shading takes a cell to be smooth, and the map has its two triangles. */
+    /* Shading takes a patch's cell to be smooth, and the map has its two triangles. */
     const holm_settings *settings = &gl->info.settings;
-    set_float(program, "u_shadow_bias",
-              1.5 * map->texel + 0.1 * max_double(settings->spacing_x, settings->spacing_z));
+    double roughness = gl->chunks ? 0 : 0.1 * max_double(settings->spacing_x, settings->spacing_z);
+    set_float(program, "u_shadow_bias", 1.5 * map->texel + roughness);
     bind_texture(SHADOWS_UNIT, map->texture);
 }

@@ -4,15 +4,16 @@
 
 enum { PROBES = 65 }; /* a side */
 
-static holm_area whole_area(const holm_settings *settings) {
+static holm_area whole_area(const holm_info *info) {
+    const holm_settings *settings = &info->settings;
     return (holm_area){settings->origin_x, settings->origin_z,
-                       settings->origin_x + (settings->columns - 1) * settings->spacing_x,
-                       settings->origin_z + (settings->rows - 1) * settings->spacing_z};
+                       settings->origin_x + info->cells.columns * settings->spacing_x,
+                       settings->origin_z + info->cells.rows * settings->spacing_z};
 }
 
 holm_area shown_area(const call *given, const holm_terrain *terrain) {
     holm_info info = holm_describe(terrain);
-    holm_area whole = whole_area(&info.settings), area;
+    holm_area whole = whole_area(&info), area;
     if (!option_area(given, &area))
         return whole;
     if (!holm_cells_in(terrain, area).columns)
@@ -60,7 +61,7 @@ static double fit_sides(const holm_point *points, int count, holm_point target, 
 }
 
 void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def) {
-    static holm_point points[PROBES * PROBES];
+    static holm_point points[PROBES * PROBES + 4];
     const double filled = 0.92; /* of the picture */
     holm_info info = holm_describe(terrain);
     holm_area area = shown_area(given, terrain);
@@ -74,6 +75,11 @@ void place_camera(const call *given, const holm_terrain *terrain, holm_camera_de
     def->target = has_target ? def->target : middle;
     if (find_option(given, "camera"))
         return;
+
+    /* The walls at the border of blocks reach below all the ground. */
+    for (int i = 0; i < 4 && !has_sea && info.base < info.height_min; i++)
+        points[count++] = (holm_point){i & 1 ? area.min_x : area.max_x, info.base,
+                                       i & 2 ? area.min_z : area.max_z};
 
     /* Peaks in a sea look best from low enough to have the horizon behind them. */
     bool is_low = has_sea && info.height_max - shore > (area.max_x - area.min_x) / 20;
@@ -92,7 +98,7 @@ void place_camera(const call *given, const holm_terrain *terrain, holm_camera_de
 
 double clearance(const holm_terrain *terrain, holm_point position) {
     holm_info info = holm_describe(terrain);
-    holm_area area = whole_area(&info.settings);
+    holm_area area = whole_area(&info);
     holm_point nearest = {clamp_double(position.x, area.min_x, area.max_x),
                           clamp_double(position.y, info.height_min, info.height_max),
                           clamp_double(position.z, area.min_z, area.max_z)};

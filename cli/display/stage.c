@@ -5,6 +5,7 @@
 #include "base/point.h"
 #include "pictures.h"
 
+#include <epoxy/gl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,7 @@ const option STAGE_OPTIONS[] = {
     {"target", "X,Y,Z", "what to look at"},
     {"fov", "DEGREES", "the vertical field of view (default: 40)"},
     {"area", "X0,Z0,X1,Z1", "load and frame only the patches around this, in metres"},
+    {"with", "FILE", "another terrain to draw too, such as the board under a design's holes"},
     {"sun", "AZIMUTH,ELEVATION", "in degrees; an azimuth of 0 is towards -z, and 90 towards +x"},
     {"haze", "M", "the distance in which haze hides half, or 0 for none"},
     {"pixel-error", "PX", "how far levels of detail may move the ground; 0 for none (default: 1)"},
@@ -21,7 +23,7 @@ const option STAGE_OPTIONS[] = {
     {"texture-metres", "M", "what one repeat of those covers (default: 4)"},
     {"show", "shaded|colours|levels", "the lit ground, its plain colours, or its levels of detail"},
     {"wireframe", NULL, "draw the triangles' edges too"},
-    {"no-paint", NULL, "leave a terrain with no weights in its first layer's colour"},
+    {"no-paint", NULL, "leave smooth terrain with no weights in its first layer's colour"},
     {"no-water", NULL, "leave the water out"},
     {"no-shadows", NULL, "leave the shadows out"},
     {0}};
@@ -97,20 +99,62 @@ static bool read_textures(const call *given, const holm_settings *settings, pict
     return true;
 }
 
-holm_gl *start_renderer(const call *given, holm_terrain *terrain) {
+/* A block's one material is its author's choice, so blocks are never painted. */
+static holm_gl *start_renderer(const call *given, holm_terrain *terrain, const holm_gl_def *def) {
     holm_info info = holm_describe(terrain);
-    if (info.used_layers == 1 && !find_option(given, "no-paint") && !paint_terrain(terrain))
+    bool is_bare = info.used_layers == 1 && info.settings.style == HOLM_STYLE_SMOOTH;
+    if (is_bare && !find_option(given, "no-paint") && !paint_terrain(terrain))
         return NULL;
+    holm_error error;
+    holm_gl *gl = holm_gl_create(terrain, def, &error);
+    if (!gl)
+        report_failure(&error);
+    return gl;
+}
+
+static bool add_other(const call *given, const char *file, stage *set) {
+    call for_other = *given;
+    for_other.operands[0] = file;
+    set->other = open_terrain(&for_other);
+    if (set->other)
+        set->other_gl = start_renderer(given, set->other, &(holm_gl_def){.host = given->host});
+    return set->other_gl;
+}
+
+bool set_stage(const call *given, holm_terrain *terrain, stage *set) {
+    holm_settings settings = holm_describe(terrain).settings;
     holm_gl_def def = {.host = given->host};
     picture images[HOLM_MAX_LAYERS] = {0};
-    holm_gl *gl = NULL;
-    if (read_textures(given, &info.settings, images, &def)) {
-        holm_error error;
-        gl = holm_gl_create(terrain, &def, &error);
-        if (!gl)
-            report_failure(&error);
-    }
+    if (read_textures(given, &settings, images, &def))
+        set->gl = start_renderer(given, terrain, &def);
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
         free(images[i].pixels);
-    return gl;
+    const char *other = find_option(given, "with");
+    return set->gl && (!other || add_other(given, other, set));
+}
+
+void clear_stage(const stage *set) {
+    holm_gl_destroy(set->gl);
+    holm_gl_destroy(set->other_gl);
+    holm_destroy(set->other);
+}
+
+bool draw_stage(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
+                holm_gl_stats *stats) {
+    /* Moves the other terrain back by this share of its distance, so that it loses where the two
+     * are level. */
+    const double yielding = 5e-4;
+    holm_gl_frame behind = *frame;
+    behind.no_sky = true;
+    holm_gl_stats more = {0};
+    holm_error error;
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glDepthRange(yielding, 1);
+    bool ok = !set->other_gl || holm_gl_draw(set->other_gl, camera, &behind, &more, &error);
+    glDepthRange(0, 1);
+    if (!ok || !holm_gl_draw(set->gl, camera, frame, stats, &error))
+        return !report_failure(&error);
+    stats->draw_calls += more.draw_calls;
+    stats->triangles += more.triangles;
+    return true;
 }

@@ -14,7 +14,16 @@ extern const option STAGE_OPTIONS[];
 holm_gl_frame read_frame(const call *given);
 holm_camera_def read_camera(const call *given);
 
-/* Paints a terrain that has no weights. Prints why it failed. */
-holm_gl *start_renderer(const call *given, holm_terrain *terrain);
+typedef struct {
+    holm_gl *gl, *other_gl;
+    holm_terrain *other; /* from --with */
+} stage;
+
+/* These print why they failed. A stage starts zeroed, and is cleared after a failure too. Setting
+ * it paints smooth terrain that has no weights. */
+bool set_stage(const call *given, holm_terrain *terrain, stage *set);
+bool draw_stage(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
+                holm_gl_stats *stats);
+void clear_stage(const stage *set);
 
 #endif

@@ -1,7 +1,7 @@
 /* A renderer for OpenGL 3.3 and OpenGL ES 3.0. This is the library holm_gl.
  *
  * Every call needs the host's context to be current, and leaves its state as it found it,
- * but for glGetError, which is read whenever textures are allocated. */
+ * but for glGetError, which is read whenever textures or meshes are allocated. */
 #ifndef HOLM_GL_H
 #define HOLM_GL_H
 
@@ -15,7 +15,7 @@ typedef struct {
 } holm_gl_material;
 
 typedef struct {
-    int32_t patch_size;  /* 0 means 256 */
+    int32_t patch_size;  /* of smooth terrain; 0 means 256 */
     int32_t shadow_size; /* texels a side; 0 means 2048 */
     /* A terrain past this is split over several textures. 0 means the device's; 1024 at least. */
     int32_t largest_texture;
@@ -32,7 +32,7 @@ typedef enum {
 } holm_gl_mode;
 
 typedef struct {
-    double pixel_error;   /* 0 means 1 */
+    double pixel_error;   /* 0 means 1; far blocks are joined while under four times this wide */
     bool full_detail;     /* level 0 everywhere */
     holm_point sun;       /* the direction towards it; zero means an afternoon in the south-west */
     double haze_distance; /* metres in which haze hides half; 0 suits the terrain, or INFINITY */
@@ -44,9 +44,9 @@ typedef struct {
 
 /* Of the view itself: the shadow map is drawn only when the sun or the ground has changed. */
 typedef struct {
-    int32_t patches, draw_calls;
+    int32_t patches, draw_calls; /* blocks have chunks for patches */
     uint64_t triangles;
-    uint64_t uploaded; /* bytes of texture */
+    uint64_t uploaded; /* bytes of texture or mesh */
 } holm_gl_stats;
 
 /* The terrain must outlive the renderer. */

@@ -1,0 +1,36 @@
+/* Terrain that is drawn from finished meshes, one for each square chunk of cells. */
+#ifndef HOLM_CHUNKS_H
+#define HOLM_CHUNKS_H
+
+#include "renderer.h"
+
+/* All that is particular to a style of terrain, but for its fragment shader. */
+typedef struct {
+    /* Fills positions, normals, colours and indices. A colour's fourth byte is its layer. Each
+     * level doubles the side of what is drawn as one cell, and any two levels must meet. */
+    bool (*mesh)(const holm_terrain *terrain, const holm_chunk_def *def, holm_mesh *mesh,
+                 holm_error *error);
+    /* The chunks of a size that read some cells. */
+    holm_rect (*stale_chunks)(const holm_terrain *terrain, holm_rect changed, int32_t size);
+    size_t most_vertices, most_indices; /* for each corner of a chunk's cells */
+    int level_count;
+} chunk_style;
+
+extern const chunk_style HOLM_GL_BLOCK_CHUNKS;
+
+/* Makes no mesh yet. */
+bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *error);
+void holm_gl_release_chunks(holm_gl *gl);
+
+/* Brings `info` up to the terrain's revision, and notes which chunks that makes stale. */
+bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error);
+
+/* Meshes and uploads what a frame needs and does not have. */
+bool holm_gl_fill_chunks(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                         holm_gl_stats *stats, holm_error *error);
+
+/* Draws those in view with the program in use. */
+void holm_gl_draw_chunks(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                         holm_gl_stats *stats);
+
+#endif
