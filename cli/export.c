@@ -16,6 +16,8 @@ static void print_import_options(const holm_settings *settings, const holm_expor
                                  double low, double high) {
     printf("To read the heights back exactly, import with: --spacing %s,%s",
            exact(settings->spacing_x).text, exact(settings->spacing_z).text);
+    if (settings->style == HOLM_STYLE_BLOCKS)
+        printf(" --style blocks");
     if (!report->in_metres)
         printf(" --height-range %s,%s", exact(low).text, exact(high).text);
     if (report->is_raw)

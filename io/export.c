@@ -42,20 +42,20 @@ static const export_format *find_format(const holm_exporter *exporter, holm_erro
 
 static bool choose_cells(holm_exporter *exporter, holm_error *error) {
     holm_settings *settings = &exporter->info.settings;
-    holm_rect cells = {0, 0, settings->columns - 1, settings->rows - 1};
+    holm_rect all = exporter->info.cells, cells = all;
     if (exporter->def.area)
         cells = holm_cells_in(exporter->terrain, *exporter->def.area);
     if (!cells.columns)
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the area has no cells; the terrain covers %.10g,%.10g,%.10g,%.10g",
                     settings->origin_x, settings->origin_z,
-                    settings->origin_x + (settings->columns - 1) * settings->spacing_x,
-                    settings->origin_z + (settings->rows - 1) * settings->spacing_z);
+                    settings->origin_x + all.columns * settings->spacing_x,
+                    settings->origin_z + all.rows * settings->spacing_z);
     exporter->cells = cells;
     settings->origin_x += cells.column * settings->spacing_x;
     settings->origin_z += cells.row * settings->spacing_z;
-    settings->columns = cells.columns + 1;
-    settings->rows = cells.rows + 1;
+    settings->columns -= all.columns - cells.columns;
+    settings->rows -= all.rows - cells.rows;
     return true;
 }
 

@@ -23,6 +23,10 @@ typedef struct {
     float *unit_row;
 } holm_exporter;
 
+static inline bool exports_blocks(const holm_exporter *exporter) {
+    return exporter->info.settings.style == HOLM_STYLE_BLOCKS;
+}
+
 static inline holm_rect exported_texels(const holm_exporter *exporter) {
     holm_rect cells = exporter->cells;
     return (holm_rect){cells.column, cells.row, divide_up(cells.columns, 4) * 4,

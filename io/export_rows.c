@@ -25,6 +25,20 @@ static bool mark_voids(holm_exporter *exporter, int row, holm_error *error) {
     return true;
 }
 
+/* A block is its sample, so its hole is a void. */
+static bool mark_block_voids(holm_exporter *exporter, holm_rect line, holm_error *error) {
+    uint8_t *holes = exporter->holes[0];
+    if (!holm_read_holes(exporter->terrain, line, holes, error))
+        return false;
+    for (int column = 0; column < line.columns; column++) {
+        if (holes[column] && exporter->report.has_voids)
+            exporter->row[column] = NAN;
+        else if (holes[column])
+            exporter->report.lost_holes++;
+    }
+    return true;
+}
+
 const double *holm_export_row(holm_exporter *exporter, int row, holm_error *error) {
     enum { ROWS_BETWEEN_REPORTS = 64 };
     int columns = exporter->info.settings.columns, rows = exporter->info.settings.rows;
@@ -33,7 +47,9 @@ const double *holm_export_row(holm_exporter *exporter, int row, holm_error *erro
         return NULL;
     for (int column = 0; column < columns; column++)
         exporter->row[column] = exporter->samples[column];
-    if (exporter->info.has_holes && !mark_voids(exporter, row, error))
+    if (exporter->info.has_holes &&
+        !(exports_blocks(exporter) ? mark_block_voids(exporter, line, error)
+                                   : mark_voids(exporter, row, error)))
         return NULL;
     if ((rows - 1 - row) % ROWS_BETWEEN_REPORTS == 0 &&
         !holm_report_progress(&exporter->def.progress, (row + 1.0) / rows, error))

@@ -18,11 +18,12 @@ static GDALDatasetH create_dataset(const holm_gdal *gdal, const holm_exporter *e
         settings->rows, 1, fits_float ? GDT_Float32 : GDT_Float64, options);
     if (!dataset)
         return NULL;
-    /* Each sample is the centre of a pixel. */
-    double transform[6] = {settings->origin_x - settings->spacing_x / 2,
+    /* A block fills its pixel, and any other sample is the centre of one. */
+    double inset = exports_blocks(exporter) ? 0 : 0.5;
+    double transform[6] = {settings->origin_x - settings->spacing_x * inset,
                            settings->spacing_x,
                            0,
-                           settings->spacing_z / 2 - settings->origin_z,
+                           settings->spacing_z * inset - settings->origin_z,
                            0,
                            -settings->spacing_z};
     gdal->GDALSetGeoTransform(dataset, transform);

@@ -1,4 +1,4 @@
-/* One mesh of an area, made a patch at a time, in which patches share their border vertices. */
+/* One mesh of an area, made a piece at a time: once to count it, and once to write it. */
 #ifndef HOLM_MESH_EXPORT_H
 #define HOLM_MESH_EXPORT_H
 
@@ -7,10 +7,29 @@
 
 #include <string.h>
 
+/* Of blocks: each layer's tops, and then each layer's sides. Smooth terrain has only the first. */
+enum { MESH_GROUPS = 2 * HOLM_MAX_LAYERS, GROUP_NAME_SIZE = HOLM_NAME_SIZE + 8 };
+
+static inline const holm_layer *layer_of_group(const holm_exporter *exporter, int group) {
+    return &exporter->info.settings.layers[group % HOLM_MAX_LAYERS];
+}
+
+static inline void name_group(const holm_exporter *exporter, int group, char *name) {
+    snprintf(name, GROUP_NAME_SIZE, "%s_%s", layer_of_group(exporter, group)->name,
+             group < HOLM_MAX_LAYERS ? "top" : "side");
+}
+
+typedef struct {
+    uint64_t vertices, indices;
+    float low[3], high[3];
+} holm_mesh_amount;
+
 typedef struct {
     holm_mesh mesh;          /* its indices are its own */
     const uint32_t *numbers; /* each vertex's index in the whole */
-    uint64_t vertices_before, indices_before;
+    int group;
+    uint64_t vertices_before; /* in the whole */
+    holm_mesh_amount group_before;
 } holm_mesh_part;
 
 /* Whether no earlier part had this vertex. New ones are numbered in their order. */
@@ -19,8 +38,7 @@ static inline bool is_new_vertex(const holm_mesh_part *part, size_t vertex) {
 }
 
 typedef struct {
-    uint64_t vertices, indices;
-    float low[3], high[3];
+    holm_mesh_amount all, groups[MESH_GROUPS]; /* only groups have bounds */
 } holm_mesh_totals;
 
 typedef struct {
@@ -30,10 +48,31 @@ typedef struct {
     /* False if a write failed. */
     bool (*write)(holm_exporter *exporter, const holm_mesh_part *part, void *context);
     void *context;
-    bool has_shading; /* normals, colours and UVs */
+    bool has_shading; /* normals, colours and, but for blocks, UVs */
 } holm_mesh_format;
 
 bool holm_write_mesh(holm_exporter *exporter, const holm_mesh_format *format, holm_error *error);
+
+typedef struct {
+    holm_exporter *exporter;
+    const holm_mesh_format *format;
+    bool is_writing;         /* otherwise parts need only their positions and counts */
+    holm_mesh_totals totals; /* so far */
+    void *space;             /* the source's */
+} holm_mesher;
+
+/* Where a style's parts come from. */
+typedef struct {
+    int piece_count;
+    size_t space_size;
+    bool (*visit)(holm_mesher *work, int piece, holm_error *error);
+} holm_mesh_source;
+
+holm_mesh_source holm_patch_source(holm_rect cells);
+holm_mesh_source holm_block_source(holm_rect cells);
+
+/* Fills in what came before the part, and counts or writes it. */
+bool holm_add_part(holm_mesher *work, holm_mesh_part part, size_t new_vertices, holm_error *error);
 
 /* Gathers small pieces for one fwrite. */
 typedef struct {

@@ -1,5 +1,6 @@
 /* Wavefront OBJ, with a colour after each position. Numbers are written here, because printf's
  * follow the host's locale. */
+#include "base/point.h"
 #include "mesh_export.h"
 
 enum {
@@ -48,21 +49,35 @@ static char *put_text(char *to, const char *text) {
     return to;
 }
 
+/* From the vertex's sample where it has one, which is more exact than a float. */
+static holm_point world_position(const holm_exporter *exporter, const holm_mesh *mesh, size_t i) {
+    const holm_settings *settings = &exporter->info.settings;
+    const float *at = mesh->positions + 3 * i;
+    holm_point position =
+        point_add(exporter->report.mesh_offset, (holm_point){at[0], at[1], at[2]});
+    if (mesh->samples) {
+        int column = mesh->samples[2 * i] - exporter->cells.column;
+        int row = mesh->samples[2 * i + 1] - exporter->cells.row;
+        position.x = settings->origin_x + column * settings->spacing_x;
+        position.z = settings->origin_z + row * settings->spacing_z;
+    }
+    return position;
+}
+
 static char *put_vertex(char *to, const holm_exporter *exporter, const int *places,
                         const holm_mesh *mesh, size_t i) {
-    const holm_settings *settings = &exporter->info.settings;
-    int column = mesh->samples[2 * i] - exporter->cells.column;
-    int row = mesh->samples[2 * i + 1] - exporter->cells.row;
-    to =
-        put_number(put_text(to, "v"), settings->origin_x + column * settings->spacing_x, places[0]);
-    to = put_number(to, mesh->positions[3 * i + 1] + exporter->report.mesh_offset.y, places[1]);
-    to = put_number(to, settings->origin_z + row * settings->spacing_z, places[2]);
+    holm_point position = world_position(exporter, mesh, i);
+    to = put_number(put_text(to, "v"), position.x, places[0]);
+    to = put_number(to, position.y, places[1]);
+    to = put_number(to, position.z, places[2]);
     if (mesh->normals) {
         for (size_t k = 0; k < 3; k++)
             to = put_number(to, mesh->colours[4 * i + k] / 255.0, COLOUR_PLACES);
         to = put_text(to, "\nvn");
         for (size_t k = 0; k < 3; k++)
             to = put_number(to, mesh->normals[3 * i + k], NORMAL_PLACES);
+    }
+    if (mesh->uvs) {
         /* OBJ counts from an image's bottom row. */
         to = put_number(put_text(to, "\nvt"), mesh->uvs[2 * i], UV_PLACES);
         to = put_number(to, 1.0 - mesh->uvs[2 * i + 1], UV_PLACES);
@@ -76,9 +91,10 @@ static char *put_face(char *to, const holm_mesh_part *part, const uint32_t *corn
         char number[16] = "";
         size_t length =
             (size_t)(put_digits(number, part->numbers[corners[k]] + UINT64_C(1), 0) - number);
-        for (int repeat = 0; repeat < (part->mesh.normals ? 3 : 1); repeat++, to += length) {
+        for (int repeat = 0; repeat < (part->mesh.normals ? 3 : 1); repeat++) {
             *to++ = repeat ? '/' : ' ';
             memcpy(to, number, sizeof number);
+            to += repeat == 1 && !part->mesh.uvs ? 0 : length;
         }
     }
     return put_text(to, "\n");
@@ -90,6 +106,11 @@ static bool write_part(holm_exporter *exporter, const holm_mesh_part *part, void
         char *to = (char *)make_room(&out, LONGEST_VERTEX);
         if (is_new_vertex(part, i))
             out.size += (size_t)(put_vertex(to, exporter, context, &part->mesh, i) - to);
+    }
+    if (exports_blocks(exporter)) {
+        char name[GROUP_NAME_SIZE], *to = (char *)make_room(&out, LONGEST_VERTEX);
+        name_group(exporter, part->group, name);
+        out.size += (size_t)(put_text(put_text(put_text(to, "g "), name), "\n") - to);
     }
     for (size_t i = 0; i < part->mesh.index_count; i += 3) {
         char *to = (char *)make_room(&out, LONGEST_VERTEX);

@@ -8,7 +8,7 @@ static bool begin_stl(holm_exporter *exporter, const holm_mesh_totals *totals, v
     struct {
         char title[80];
         uint32_t triangles;
-    } header = {"Holm " HOLM_VERSION ": metres, Y up", (uint32_t)(totals->indices / 3)};
+    } header = {"Holm " HOLM_VERSION ": metres, Y up", (uint32_t)(totals->all.indices / 3)};
     return fwrite(&header, sizeof header, 1, exporter->output.file) ||
            holm_fail_system(error, "write");
 }
@@ -25,8 +25,10 @@ static bool write_part(holm_exporter *exporter, const holm_mesh_part *part, void
                 memcpy(facet[k + 1], part->mesh.positions + 3 * (size_t)*index++, sizeof *facet);
             corners[k] = (holm_point){at[0], at[1], at[2]};
         }
-        holm_point normal = point_unit(
-            point_cross(point_sub(corners[1], corners[0]), point_sub(corners[2], corners[0])));
+        holm_point normal =
+            point_cross(point_sub(corners[1], corners[0]), point_sub(corners[2], corners[0]));
+        /* Floats can round the height of a low wall away. */
+        normal = point_length(normal) > 0 ? point_unit(normal) : normal;
         facet[0][0] = (float)normal.x;
         facet[0][1] = (float)normal.y;
         facet[0][2] = (float)normal.z;

@@ -38,6 +38,16 @@ heights_are '[null, null, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]' 0
 [[ $(gdallocationinfo -valonly -geoloc map.tif 130 -210) == 7 ]] || fail "GDAL reads another height"
 [[ $(gdallocationinfo -valonly map.tif 0 0) == nan ]] || fail "GDAL reads no void"
 
+# A pixel is a block, and a void is its hole.
+holm import void.asc source.holm --style blocks --origin 100,200 >/dev/null
+says "2 cells of holes are written as ground: this format has no voids" holm export source.holm map.png
+round_trip r32 exr tiff
+info_is '.columns == 4 and .rows == 3'
+[[ $(gdallocationinfo -valonly -geoloc map.tiff 139 -219) == 7 ]] || fail "GDAL reads another block"
+holm import whole.asc source.holm --style blocks >/dev/null
+round_trip png r16 r32 exr tiff
+says "2x1 samples" holm export source.holm map.png --area 15,12,30,20
+
 # An edited export is read for what it holds, not with the scale that it still carries.
 gdal_translate -q -scale 0 1000 2 3 map.tif edited.tif
 says "4x3" import edited.tif

@@ -14,11 +14,16 @@ says "20000 triangles" holm export island.holm part.glb --area 200,200,300,300
 says "2 triangles" holm export tiny.holm tiny.glb
 says "relative to 10000000,0,-10000000" holm export far.holm far.glb
 says "1176 triangles" holm patch flat.glb --level 5
+holm export island.holm part.png --area 200,200,300,270 >/dev/null
+holm import part.png blocks.holm --style blocks --height-range 0,600 >/dev/null
+holm import holed.asc far_blocks.holm --style blocks --origin 1e7,-1e7 >/dev/null
+says "at most 0.05 m" holm export blocks.holm blocks.glb
+says "at most 0 m" holm export far_blocks.holm far_blocks.glb --max-error 1
 NODE_PATH=$tools/node_modules node -e '
     for (const path of process.argv.slice(1))
         require("gltf-validator").validateBytes(require("fs").readFileSync(path))
             .then(report => console.log(JSON.stringify(report.issues)))' ./*.glb |
-    holds 'length == 6 and all(.numErrors + .numWarnings == 0)'
+    holds 'length == 8 and all(.numErrors + .numWarnings == 0)'
 
 refuses 2 "--max-error is for meshes" holm export island.holm out.png --max-error 1
 refuses 2 "the terrain covers 0,0,599,599" holm export island.holm out.glb --area 700,0,800,9
@@ -31,12 +36,14 @@ for file in island.holm out.holm; do holm query "$file" height <<<"271.3 305.1";
 
 says "maps_weights1.dds: water in red, stone in green" holm export island.holm maps.dds
 says "one_weights0.dds: grass in red" holm export tiny.holm one.dds
+holm export blocks.holm blocks.dds >/dev/null
 python -c '
 from PIL import Image
 maps = [Image.open(f"maps{end}.dds") for end in ("", "_weights0", "_weights1", "_weights2")]
 assert [image.size for image in maps] == [(600, 600)] * 4
 assert Image.open("one_weights0.dds").getextrema()[0] == (255, 255)
 assert Image.open("one_weights3.dds").getextrema() == (0, 0)
+assert Image.open("blocks.dds").getextrema()[:2] == ((128, 128), (128, 128))
 for x in range(5, 599, 13):
     for z in range(5, 599, 13):
         print([x, z, *(value for image in maps for value in image.getpixel((x, z))[:2])])' >texels.json

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t indices[2 * MOST_VERTICES];
     size_t vertex_count, index_count;
     double first_colour[3], first_uv[2], first_normal[3]; /* sRGB, and from the top row */
+    char materials[1024];                                 /* of a .glb */
 } read_mesh;
 
 static read_mesh mesh;
@@ -46,23 +47,26 @@ static const uint8_t *accessor_data(const json_t *root, size_t index, const uint
     return binary + member(view, "byteOffset") + member(accessor, "byteOffset");
 }
 
-static void read_glb(buffer file) {
-    uint32_t text_size;
-    memcpy(&text_size, file.bytes + 12, 4);
-    const uint8_t *binary = file.bytes + 28 + text_size;
-    json_t *root = json_loadb((char *)file.bytes + 20, text_size, 0, NULL), *attributes;
-    holm_point offset;
-    int indices;
-    assert_int_equal(json_unpack(root, "{s[{s[FFF]}] s[{s[{so si}]}]}", "nodes", "translation",
-                                 &offset.x, &offset.y, &offset.z, "meshes", "primitives",
-                                 "attributes", &attributes, "indices", &indices),
-                     0);
+static void read_primitive(const json_t *root, const json_t *primitive, const uint8_t *binary,
+                           holm_point offset) {
+    size_t stride, count, positions = member(json_object_get(primitive, "attributes"), "POSITION");
+    const uint8_t *at = accessor_data(root, member(primitive, "indices"), binary, &count, &stride);
+    memcpy(mesh.indices + mesh.index_count, at, 4 * count);
+    while (count--)
+        mesh.indices[mesh.index_count++] += (uint32_t)mesh.vertex_count;
+    at = accessor_data(root, positions, binary, &count, &stride);
+    for (size_t i = 0; i < count; i++)
+        mesh.positions[mesh.vertex_count++] = point_at(at + i * stride, offset);
+    const json_t *material =
+        json_array_get(json_object_get(root, "materials"), member(primitive, "material"));
+    size_t used = strlen(mesh.materials);
+    snprintf(mesh.materials + used, sizeof mesh.materials - used, "%s ",
+             json_string_value(json_object_get(material, "name")));
+}
+
+static void read_first_shading(const json_t *root, const json_t *attributes,
+                               const uint8_t *binary) {
     size_t stride, count;
-    const uint8_t *at = accessor_data(root, (size_t)indices, binary, &mesh.index_count, &stride);
-    memcpy(mesh.indices, at, 4 * mesh.index_count);
-    at = accessor_data(root, member(attributes, "POSITION"), binary, &mesh.vertex_count, &stride);
-    for (size_t i = 0; i < mesh.vertex_count; i++)
-        mesh.positions[i] = point_at(at + i * stride, offset);
     uint16_t colour[3];
     float uv[2], normal[3];
     memcpy(colour, accessor_data(root, member(attributes, "COLOR_0"), binary, &count, &stride),
@@ -76,6 +80,23 @@ static void read_glb(buffer file) {
         mesh.first_uv[k % 2] = uv[k % 2];
         mesh.first_normal[k] = normal[k];
     }
+}
+
+static void read_glb(buffer file) {
+    uint32_t text_size;
+    memcpy(&text_size, file.bytes + 12, 4);
+    const uint8_t *binary = file.bytes + 28 + text_size;
+    json_t *root = json_loadb((char *)file.bytes + 20, text_size, 0, NULL), *primitives;
+    holm_point offset;
+    assert_int_equal(json_unpack(root, "{s[{s[FFF]}] s[{so}]}", "nodes", "translation", &offset.x,
+                                 &offset.y, &offset.z, "meshes", "primitives", &primitives),
+                     0);
+    mesh.materials[0] = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++)
+        read_primitive(root, json_array_get(primitives, i), binary, offset);
+    const json_t *attributes = json_object_get(json_array_get(primitives, 0), "attributes");
+    if (json_object_get(attributes, "COLOR_0"))
+        read_first_shading(root, attributes, binary);
     json_decref(root);
 }
 
@@ -97,7 +118,7 @@ static void read_obj(buffer file) {
     }
 }
 
-static void read_stl(buffer file, holm_point offset) {
+static void read_stl(buffer file, holm_point offset, bool has_walls) {
     uint32_t count;
     memcpy(&count, file.bytes + 80, 4);
     assert_int_equal(file.size, 84 + 50 * (size_t)count);
@@ -105,7 +126,8 @@ static void read_stl(buffer file, holm_point offset) {
     for (size_t i = 0; i < mesh.index_count; i++) {
         mesh.indices[i] = (uint32_t)i;
         mesh.positions[i] = point_at(file.bytes + 96 + i / 3 * 50 + i % 3 * 12, offset);
-        assert_true(point_at(file.bytes + 84 + i / 3 * 50, (holm_point){0}).y > 0);
+        double up = point_at(file.bytes + 84 + i / 3 * 50, (holm_point){0}).y;
+        assert_true(up > 0 || (has_walls && up == 0));
     }
 }
 
@@ -119,7 +141,7 @@ static void read_back(int format, const holm_export_report *report) {
     else if (format == 1)
         read_obj(file);
     else
-        read_stl(file, report->mesh_offset);
+        read_stl(file, report->mesh_offset, report->settings.style == HOLM_STYLE_BLOCKS);
     assert_int_equal(mesh.index_count, 3 * report->triangles);
     free(file.bytes);
 }
@@ -198,6 +220,53 @@ TEST(a_mesh_covers_the_ground_without_cracks_and_within_its_error) {
     }
 }
 
+/* Of a mesh with no bottom, by cones from a point on its base. A face that is missing, turned or
+ * out of place changes it. */
+static double volume_from(holm_point apex) {
+    double sum = 0;
+    for (size_t i = 0; i < mesh.index_count; i += 3) {
+        holm_point at[3];
+        for (size_t k = 0; k < 3; k++) {
+            holm_point vertex = mesh.positions[mesh.indices[i + k]];
+            at[k] = (holm_point){vertex.x - apex.x, vertex.y - apex.y, vertex.z - apex.z};
+        }
+        for (int k = 0; k < 3; k++)
+            sum += at[k].x *
+                   (at[(k + 1) % 3].y * at[(k + 2) % 3].z - at[(k + 1) % 3].z * at[(k + 2) % 3].y);
+    }
+    return sum / 6;
+}
+
+TEST(a_mesh_of_blocks_holds_their_volume_and_has_a_material_for_each_group) {
+    for (int number = 0; number < 12; number++) {
+        holm_settings settings = {HOLM_STYLE_BLOCKS, 140, 20, 2, 2, number % 2 * 1e7,
+                                  .layer_count = 5};
+        scene map = plan_scene(settings, TERRACES, 0.05, (uint64_t)number);
+        build_scene(&map, NULL);
+        holm_rect cells = number % 4 < 2 ? scene_cells(&map) : (holm_rect){3, 2, 130, 17};
+        holm_point low = scene_vertex(&map, cells.column, cells.row);
+        holm_area area = {low.x, low.z, low.x + 2 * cells.columns, low.z + 2 * cells.rows};
+        holm_export_report report;
+        assert_true(holm_export(map.terrain, PATHS[number % 3],
+                                &(holm_export_def){&area, .simplify = number < 6}, &report, NULL));
+        read_back(number % 3, &report);
+        double base = holm_describe(map.terrain).base, volume = 0;
+        for (int i = 0; i < cells.columns * cells.rows; i++) {
+            int column = cells.column + i % cells.columns, row = cells.row + i / cells.columns;
+            if (scene_has_ground(&map, column, row))
+                volume += 4 * (scene_vertex(&map, column, row).y - base);
+        }
+        double lost = volume - volume_from((holm_point){low.x - 9, base, -7});
+        bool has_bevel = number >= 6 && number % 3 != 2;
+        assert_exactly(report.mesh_error, has_bevel ? 0.1 : 0);
+        assert_true(has_bevel ? lost > 1 && lost < 0.04 * 140 * 20 : fabs(lost) < 0.1);
+        if (number % 3 == 0)
+            assert_string_equal(mesh.materials, "grass_top sand_top water_top stone_top grass_side "
+                                                "sand_side water_side stone_side dirt_side ");
+        free_scene(&map);
+    }
+}
+
 TEST(the_flat_mesh_is_the_one_that_is_drawn) {
     holm_settings settings = {.columns = 65, .rows = 65, .diagonal = HOLM_DIAGONAL_ALTERNATING};
     for (int level = 0; level < 4; level++) {
@@ -235,6 +304,7 @@ TEST(a_cancelled_export_leaves_no_file) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_covers_the_ground_without_cracks_and_within_its_error),
+        cmocka_unit_test(a_mesh_of_blocks_holds_their_volume_and_has_a_material_for_each_group),
         cmocka_unit_test(the_flat_mesh_is_the_one_that_is_drawn),
         cmocka_unit_test(a_cancelled_export_leaves_no_file),
     };

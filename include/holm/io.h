@@ -63,7 +63,7 @@ HOLM_API void holm_height_range(const holm_settings *settings, double *low, doub
 
 typedef struct {
     const holm_area *area; /* only the cells that overlap it; NULL means all */
-    bool simplify;         /* give each patch of a mesh its coarsest level within max_error */
+    bool simplify;         /* a patch gets its coarsest level within max_error; blocks no bevel */
     double max_error;      /* metres */
     holm_host host;        /* for the export's own memory */
     holm_progress progress;
