@@ -23,6 +23,16 @@ says "1024x512 pixels" holm render out.holm map.png --map --show colours
 holm render out.holm map.png --map --size 8x4 --show colours --texture grass=red.png >/dev/null
 pixel map.png 1 1 | holds '.[0] == [200, 10, 20]'
 
+# Blocks have a square for each pixel, and another terrain shows only through their holes.
+holm import flat.asc blocks.holm --style blocks >/dev/null
+image blue.png Byte 1 1 0 0 1
+grid board.asc 6 4 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1
+holm import board.asc board.holm --weights blue.png >/dev/null
+says "1024x614 pixels" holm render blocks.holm map.png --map --show colours --with board.holm
+{ pixel map.png 805 100 && pixel map.png 900 220 && pixel map.png 900 100; } |
+    holds '.[0] == [111, 174, 79] and .[1] == .[0] and .[2] == [77, 143, 214]'
+refuses 1 "missing.holm" holm render blocks.holm out.png --with missing.holm
+
 refuses 2 "must end in .png" holm render island.holm out.holm
 refuses 2 "the same point" holm render island.holm out.png --camera 1,2,3 --target 1,2,3
 refuses 2 "off the terrain" holm render island.holm out.png --area 900,900,999,999

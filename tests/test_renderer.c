@@ -405,6 +405,131 @@ TEST(opengl_es_draws_the_same_picture_with_the_same_shaders) {
     holm_destroy(terrain);
 }
 
+/* Blocks of 4 by 5 m in every material of the default palette, with a checkerboard of holes. The
+ * first is the lowest by far, so that edits leave the base where it is. */
+static scene make_blocks(int side, double origin) {
+    holm_settings settings = {HOLM_STYLE_BLOCKS, side, side, 4, 5, origin, -origin,
+                              .layer_count = 7};
+    scene map = plan_scene(settings, side > 200 ? HILLS : TERRACES, 0, 1);
+    for (int i = 0; i < side * side; i++) {
+        map.holes[i] = i % side / 10 == 5 && i / side / 10 == 4 && (i % side + i / side) % 2;
+        map.samples[i] = i ? (uint16_t)(map.samples[i] / 4 + 28000) : HOLM_ZERO_SAMPLE;
+    }
+    build_scene(&map, NULL);
+    return map;
+}
+
+static holm_camera aim_at_blocks(const scene *map) {
+    return aim(map->terrain, (holm_point){190, 150, 330}, (holm_point){180, 0, 230});
+}
+
+TEST(the_depth_and_colour_of_blocks_are_their_tops_near_and_far_from_the_origin) {
+    static shot taken;
+    for (int far = 0; far < 2; far++) {
+        scene map = make_blocks(100, far * (1e7 + 0.3));
+        holm_gl *gl = make_renderer(map.terrain, (holm_gl_def){.patch_size = 0});
+        holm_camera camera = aim_at_blocks(&map);
+        take_shot(gl, &camera, (holm_gl_frame){.mode = HOLM_GL_COLOURS, .full_detail = true},
+                  &taken);
+        assert_in_range(taken.stats.patches, 4, 12); /* of 16 */
+        int tops = 0, sky = 0;
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            holm_point at =
+                along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel));
+            double x = (at.x - map.settings.origin_x) / 4, z = (at.z - map.settings.origin_z) / 5;
+            sky += taken.depths[pixel] == 1;
+            if (taken.depths[pixel] == 1 || fabs(x - round(x)) < 0.06 || fabs(z - round(z)) < 0.06)
+                continue;
+            assert_true(scene_has_ground(&map, (int)x, (int)z));
+            assert_near(at.y, scene_vertex(&map, (int)x, (int)z).y, 0.01);
+            const uint8_t *weights = map.weights + (ptrdiff_t)7 * ((int)z * 100 + (int)x);
+            uint32_t colour =
+                map.settings.layers[(uint8_t *)memchr(weights, 255, 7) - weights].colour;
+            for (int k = 0; k < 3; k++)
+                assert_int_equal(taken.colours[pixel][k], colour >> (16 - 8 * k) & 0xff);
+            tops++;
+        }
+        assert_true(tops > PIXELS / 2 && sky < PIXELS / 50);
+        holm_gl_destroy(gl);
+        free_scene(&map);
+    }
+}
+
+TEST(edits_to_blocks_upload_their_chunk_once_and_look_as_a_fresh_renderer_does) {
+    static shot kept, fresh;
+    ledger book = {0};
+    scene map = make_blocks(100, 0);
+    holm_gl *gl = make_renderer(map.terrain, (holm_gl_def){.host = ledger_host(&book)});
+    holm_camera camera = aim_at_blocks(&map);
+    holm_gl_frame frame = {.full_detail = true, .wireframe = true};
+    take_shot(gl, &camera, frame, &kept);
+    uint64_t all = kept.stats.uploaded;
+    take_shot(gl, &camera, frame, &kept);
+    assert_int_equal(kept.stats.uploaded, 0);
+    /* The last is on the corner of four chunks. */
+    for (int edit = 0; edit < 4; edit++) {
+        for (int i = 0; i < 3; i++) {
+            holm_rect cell = {edit < 3 ? 40 + 3 * edit : 32, (edit < 3 ? 45 : 32) + i, 1, 1};
+            assert_true(edit == 1 ? holm_write_holes(map.terrain, cell, &(uint8_t){1}, NULL)
+                        : edit == 2
+                            ? holm_write_weights(map.terrain, cell, (uint8_t[7]){[6] = 1}, NULL)
+                            : holm_write_samples(map.terrain, cell, &(uint16_t){37000}, NULL));
+        }
+        fresh = kept;
+        take_shot(gl, &camera, frame, &kept);
+        assert_true(mean_difference(&kept, &fresh) > 0);
+        assert_in_range(kept.stats.uploaded, 1, edit < 3 ? all / 6 : all * 2 / 3);
+        holm_gl *other = make_renderer(map.terrain, (holm_gl_def){.patch_size = 0});
+        take_shot(other, &camera, frame, &fresh);
+        assert_memory_equal(kept.colours, fresh.colours, sizeof kept.colours);
+        holm_gl_destroy(other);
+    }
+    holm_gl_destroy(gl);
+    assert_int_equal(book.held, 0);
+    free_scene(&map);
+}
+
+TEST(far_blocks_are_joined_and_no_sky_shows_through) {
+    static shot taken;
+    scene map = make_blocks(700, 0);
+    holm_gl *gl = make_renderer(map.terrain, (holm_gl_def){.patch_size = 0});
+    holm_camera camera =
+        aim(map.terrain, (holm_point){1400, 400, 3000}, (holm_point){1400, 0, 2500});
+    take_shot(gl, &camera, (holm_gl_frame){.time = 0}, &taken);
+    assert_in_range(taken.stats.uploaded, 1, 700 * 700 * 20);
+    for (int pixel = 0; pixel < PIXELS; pixel++)
+        assert_true(taken.depths[pixel] < 1);
+    holm_gl_destroy(gl);
+    free_scene(&map);
+}
+
+TEST(only_water_moves_and_blocks_take_images_on_opengl_es_too) {
+    static shot shots[2], later, plain;
+    static const uint8_t magenta[4] = {255, 0, 255, 255};
+    scene map = make_blocks(100, 0);
+    holm_camera camera = aim_at_blocks(&map);
+    for (int is_es = 0; is_es < 2; is_es++) {
+        open_context(is_es);
+        holm_gl *gl = make_renderer(
+            map.terrain, (holm_gl_def){.material_size = 1, .materials = {[1] = {magenta, 0}}});
+        take_shot(gl, &camera, (holm_gl_frame){.no_sky = true}, &shots[is_es]);
+        take_shot(gl, &camera, (holm_gl_frame){.no_sky = true, .time = 1}, &later);
+        take_shot(gl, &camera, (holm_gl_frame){.no_sky = true, .mode = HOLM_GL_COLOURS}, &plain);
+        holm_gl_destroy(gl);
+    }
+    assert_true(mean_difference(&shots[0], &shots[1]) < 0.5);
+    int moved = 0, imaged = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        bool has_moved = memcmp(shots[1].colours[pixel], later.colours[pixel], 4) != 0;
+        assert_true(!has_moved ||
+                    plain.colours[pixel][2] == (map.settings.layers[2].colour & 0xff));
+        moved += has_moved;
+        imaged += !memcmp(plain.colours[pixel], magenta, 4);
+    }
+    assert_true(moved > 200 && imaged > 200);
+    free_scene(&map);
+}
+
 static int start_sdl(void **state) {
     (void)state;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
@@ -424,7 +549,12 @@ int main(void) {
         cmocka_unit_test(a_terrain_larger_than_a_texture_looks_the_same),
         cmocka_unit_test(a_mirrored_camera_sees_the_mirror_image),
         cmocka_unit_test(water_has_its_own_depth_and_the_hosts_state_is_kept),
+        cmocka_unit_test(
+            the_depth_and_colour_of_blocks_are_their_tops_near_and_far_from_the_origin),
+        cmocka_unit_test(edits_to_blocks_upload_their_chunk_once_and_look_as_a_fresh_renderer_does),
+        cmocka_unit_test(far_blocks_are_joined_and_no_sky_shows_through),
         cmocka_unit_test(opengl_es_draws_the_same_picture_with_the_same_shaders),
+        cmocka_unit_test(only_water_moves_and_blocks_take_images_on_opengl_es_too),
     };
     return cmocka_run_group_tests(tests, start_sdl, NULL);
 }
