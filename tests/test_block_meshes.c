@@ -52,7 +52,7 @@ static void free_chunk(const chunk *made) {
 }
 
 static bool are_same(const holm_mesh *a, const holm_mesh *b) {
-    return a->vertex_count == b->vertex_count && a->index_count == b->index_count &&
+    return a->positions && a->vertex_count == b->vertex_count && a->index_count == b->index_count &&
            !memcmp((void *)a->positions, (void *)b->positions, 12 * a->vertex_count) &&
            !memcmp((void *)a->normals, (void *)b->normals, 12 * a->vertex_count) &&
            !memcmp(a->colours, b->colours, 4 * a->vertex_count) &&
@@ -459,6 +459,47 @@ TEST(every_instruction_set_gives_the_same_bits_from_one_allocation) {
     }
 }
 
+TEST(each_array_is_the_same_when_asked_for_alone) {
+    scene map = make_board(4, 20, 20, NULL);
+    holm_block_mesh_def def = {.cells = scene_cells(&map)};
+    chunk whole = make_chunk(map.terrain, def);
+    chunk apart = make_chunk(map.terrain, def);
+    holm_mesh *all = &apart.mesh;
+    holm_mesh singles[] = {{.positions = memset(all->positions, 0, 12 * all->vertex_count)},
+                           {.normals = memset(all->normals, 0, 12 * all->vertex_count)},
+                           {.colours = memset(all->colours, 0, 4 * all->vertex_count)},
+                           {.indices = memset(all->indices, 0, 4 * all->index_count)}};
+    for (size_t i = 0; i < COUNT_OF(singles); i++) {
+        singles[i].vertex_capacity = all->vertex_count;
+        singles[i].index_capacity = all->index_count;
+        assert_true(holm_make_block_mesh(map.terrain, &def, &singles[i], NULL, NULL));
+    }
+    assert_true(are_same(&whole.mesh, all));
+    free_chunk(&whole);
+    free_chunk(&apart);
+    free_scene(&map);
+}
+
+TEST(neighbours_that_are_not_loaded_count_as_holes) {
+    scene map = make_board(1, 270, 9, NULL);
+    buffer file = save_to_memory(map.terrain, NULL);
+    holm_open_def first_patch = {.area = &(holm_area){0, 0, 9, 9}};
+    holm_terrain *part = holm_open_memory(file.bytes, file.size, &first_patch, NULL);
+    holm_block_mesh_def def = {.cells = {240, 0, 16, 9}};
+    chunk loaded = make_chunk(part, def);
+    def.within = (holm_rect){0, 0, 256, 9};
+    chunk cut = make_chunk(map.terrain, def);
+    assert_true(are_same(&loaded.mesh, &cut.mesh));
+    holm_error error;
+    assert_false(holm_make_block_mesh(part, NULL, &cut.mesh, NULL, &error));
+    assert_error(error, HOLM_ERROR_NOT_LOADED, "column 256");
+    free_chunk(&loaded);
+    free_chunk(&cut);
+    holm_destroy(part);
+    free(file.bytes);
+    free_scene(&map);
+}
+
 TEST(wrong_calls_are_refused_and_blocks_never_come_out_smooth) {
     scene map = make_board(5, 90, 90, NULL), smooth = random_scene(2, NULL);
     float few[30];
@@ -513,6 +554,8 @@ int main(void) {
         cmocka_unit_test(flat_tops_merge_and_grass_has_a_band_over_soil),
         cmocka_unit_test(only_the_stale_chunks_change),
         cmocka_unit_test(every_instruction_set_gives_the_same_bits_from_one_allocation),
+        cmocka_unit_test(each_array_is_the_same_when_asked_for_alone),
+        cmocka_unit_test(neighbours_that_are_not_loaded_count_as_holes),
         cmocka_unit_test(wrong_calls_are_refused_and_blocks_never_come_out_smooth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

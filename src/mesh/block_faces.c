@@ -2,14 +2,12 @@
  * inlined for each kind of output, so that counting does none of the rest. */
 #include "mesh/block_plan.h"
 
-typedef enum { COUNTS_ONLY, SHORT_INDICES, LONG_INDICES } output_kind;
-
 typedef struct {
-    output_kind kind;
+    bool is_counting;
+    bool has_all; /* no array is NULL, so none is tested */
+    bool short_indices;
     float *positions, *normals;
-    uint8_t *colours;
     void *indices;
-    const uint32_t *palette; /* each layer's four bytes */
     block_tally *groups;
 } face_output;
 
@@ -17,7 +15,6 @@ typedef struct {
 typedef struct {
     const face_output *out;
     int group;
-    uint32_t colour;
     size_t vertex, index;
 } pen;
 
@@ -30,8 +27,7 @@ static const triple OUTWARD[CORNERS] = {{-1, 0, 0}, {0, 0, 1}, {1, 0, 0}, {0, 0,
 
 HOT_INLINE pen take_pen(const face_output *out, int layer, bool is_side) {
     int group = layer + (is_side ? HOLM_MAX_LAYERS : 0);
-    return (pen){out, group, out->kind == COUNTS_ONLY ? 0 : out->palette[layer],
-                 out->groups[group].vertices, out->groups[group].indices};
+    return (pen){out, group, out->groups[group].vertices, out->groups[group].indices};
 }
 
 HOT_INLINE void put_down(const pen *to) {
@@ -40,24 +36,23 @@ HOT_INLINE void put_down(const pen *to) {
 
 HOT_INLINE size_t put_vertex(pen *to, triple position, const triple *normal) {
     const face_output *out = to->out;
-    if (out->positions) {
+    if (out->has_all || out->positions) {
         out->positions[3 * to->vertex] = position.x;
         out->positions[3 * to->vertex + 1] = position.y;
         out->positions[3 * to->vertex + 2] = position.z;
     }
-    if (out->normals)
+    if (out->has_all || out->normals)
         memcpy(out->normals + 3 * to->vertex, normal, sizeof *normal);
-    if (out->colours)
-        memcpy(out->colours + 4 * to->vertex, &to->colour, sizeof to->colour);
     return to->vertex++;
 }
 
 HOT_INLINE void put_triangle(pen *to, size_t a, size_t b, size_t c) {
     const face_output *out = to->out;
-    if (out->indices && out->kind == SHORT_INDICES) {
+    bool has_indices = out->has_all || out->indices;
+    if (has_indices && out->short_indices) {
         uint16_t *at = (uint16_t *)out->indices + to->index;
         at[0] = (uint16_t)a, at[1] = (uint16_t)b, at[2] = (uint16_t)c;
-    } else if (out->indices) {
+    } else if (has_indices) {
         uint32_t *at = (uint32_t *)out->indices + to->index;
         at[0] = (uint32_t)a, at[1] = (uint32_t)b, at[2] = (uint32_t)c;
     }
@@ -93,12 +88,20 @@ HOT_INLINE wall_end end_between(post line, int upper, int lower) {
     return (wall_end){line, rank_of(line, upper), rank_of(line, lower)};
 }
 
-HOT_INLINE void put_stops(pen *to, wall_end end, const triple *normal) {
-    post line = end.line;
-    uint32_t slots = line.stops->slots[line.lane] >> RANK_BITS * end.first;
-    for (unsigned rank = end.first; rank <= end.last; rank++, slots >>= RANK_BITS)
-        put_vertex(to, (triple){line.x, line.stops->y[slots & (SLOTS - 1)][line.lane], line.z},
-                   normal);
+HOT_INLINE size_t put_stop(pen *to, post line, uint32_t slots, const triple *normal) {
+    float y = line.stops->y[slots & (SLOTS - 1)][line.lane];
+    return put_vertex(to, (triple){line.x, y, line.z}, normal);
+}
+
+/* An end's stops, and a triangle from each gap between them to a vertex of the other end. */
+HOT_INLINE void put_fan(pen *to, wall_end end, size_t hub, bool is_left, const triple *normal) {
+    uint32_t slots = end.line.stops->slots[end.line.lane] >> RANK_BITS * end.first;
+    size_t foot = put_stop(to, end.line, slots, normal) + end.last - end.first, lower;
+    do {
+        slots >>= RANK_BITS;
+        lower = put_stop(to, end.line, slots, normal);
+        put_triangle(to, lower - is_left, lower - !is_left, hub);
+    } while (lower != foot);
 }
 
 /* The left end is fanned from the right's top, and the right from the left's foot. */
@@ -106,16 +109,12 @@ HOT_INLINE void put_panel(const face_output *out, int layer, wall_end left, wall
     pen to = take_pen(out, layer, true);
     size_t left_top = to.vertex, right_top = left_top + left.last - left.first + 1;
     size_t right_foot = right_top + right.last - right.first;
-    if (out->kind == COUNTS_ONLY) {
+    if (out->is_counting) {
         to.vertex = right_foot + 1;
         to.index += 3 * (right_foot - left_top - 1);
     } else {
-        put_stops(&to, left, &OUTWARD[k]);
-        put_stops(&to, right, &OUTWARD[k]);
-        for (size_t at = left_top; at + 1 < right_top; at++)
-            put_triangle(&to, at, at + 1, right_top);
-        for (size_t at = right_top; at < right_foot; at++)
-            put_triangle(&to, right_top - 1, at + 1, at);
+        put_fan(&to, left, right_top, true, &OUTWARD[k]);
+        put_fan(&to, right, right_top - 1, false, &OUTWARD[k]);
     }
     put_down(&to);
 }
@@ -142,19 +141,15 @@ HOT_INLINE void put_wall(const block_plan *plan, const face_output *out, int col
 }
 
 /* A sunken rim leans over whichever of its two sides have a drop; over both, if neither has. */
-HOT_INLINE triple rim_normal(unsigned exposure, int k) {
-    static const struct {
-        float before, after, up;
-    } leans[] = {{0.57735027f, 0.57735027f, 0.57735027f},
-                 {0.70710678f, 0, 0.70710678f},
-                 {0, 0.70710678f, 0.70710678f},
-                 {0.57735027f, 0.57735027f, 0.57735027f}};
-    int before = (k + 3) % CORNERS;
-    unsigned sides = (exposure >> before & 1) | (exposure >> k & 1) << 1;
-    float along_x = k & 1 ? leans[sides].before : leans[sides].after;
-    float along_z = k & 1 ? leans[sides].after : leans[sides].before;
-    return (triple){corner_column(k) ? along_x : -along_x, leans[sides].up,
-                    corner_row(k) ? along_z : -along_z};
+HOT_INLINE const triple *rim_normal(unsigned exposure, int k) {
+#define EDGE 0.70710678f
+#define TIP 0.57735027f
+    static const triple normals[CORNERS][4] = {
+        {{-TIP, TIP, -TIP}, {0, EDGE, -EDGE}, {-EDGE, EDGE, 0}, {-TIP, TIP, -TIP}},
+        {{-TIP, TIP, TIP}, {-EDGE, EDGE, 0}, {0, EDGE, EDGE}, {-TIP, TIP, TIP}},
+        {{TIP, TIP, TIP}, {0, EDGE, EDGE}, {EDGE, EDGE, 0}, {TIP, TIP, TIP}},
+        {{TIP, TIP, -TIP}, {EDGE, EDGE, 0}, {0, EDGE, -EDGE}, {TIP, TIP, -TIP}}};
+    return &normals[k][(exposure >> (k + 3) % CORNERS & 1) | (exposure >> k & 1) << 1];
 }
 
 /* Where a rim is sunk, the top's own corner moves in by as much, and two triangles join them. */
@@ -171,8 +166,7 @@ HOT_INLINE void put_top(const block_plan *plan, const face_output *out, int colu
         rim[k] = to.vertex;
         if (sunk >> k & 1) {
             float rim_y = line.stops->y[k][line.lane], inset = y - rim_y;
-            triple normal = rim_normal(exposure, k);
-            put_vertex(&to, (triple){line.x, rim_y, line.z}, &normal);
+            put_vertex(&to, (triple){line.x, rim_y, line.z}, rim_normal(exposure, k));
             corner.x += corner_column(k) ? -inset : inset;
             corner.z += corner_row(k) ? -inset : inset;
         }
@@ -220,8 +214,11 @@ HOT_INLINE void put_flat(const block_plan *plan, const face_output *out, holm_re
     put_down(&to);
 }
 
-/* Both are copies, which no write to the mesh can change, so they stay in registers. */
-HOT_INLINE void put_faces(block_plan plan, face_output out) {
+/* The plan and the output are copies, which no write to the mesh can change, so they stay in
+ * registers. */
+HOT_INLINE void put_faces(block_plan plan, face_output out, bool has_all, bool short_indices) {
+    out.has_all = has_all;
+    out.short_indices = short_indices;
     for (size_t i = 0; i < plan.flat_count; i++)
         put_flat(&plan, &out, plan.flats[i]);
     for (int row = 0; row < plan.rows; row++) {
@@ -240,22 +237,20 @@ HOT_INLINE void put_faces(block_plan plan, face_output out) {
 }
 
 void KERNEL(holm_count_faces)(const block_plan *plan, block_tally *groups) {
-    put_faces(*plan, (face_output){COUNTS_ONLY, .groups = groups});
+    put_faces(*plan, (face_output){.is_counting = true, .groups = groups}, false, false);
 }
 
 void KERNEL(holm_write_faces)(const block_plan *plan, const holm_mesh *mesh, bool short_indices,
                               block_tally *groups) {
-    uint32_t palette[HOLM_MAX_LAYERS];
-    for (int layer = 0; layer < HOLM_MAX_LAYERS; layer++) {
-        uint32_t rgb = plan->terrain->settings.layers[layer].colour;
-        palette[layer] = (rgb >> 16 & 0xff) | (rgb & 0xff00) | (rgb & 0xff) << 16 | 0xff000000;
-    }
-    face_output out = {LONG_INDICES,  mesh->positions, mesh->normals, mesh->colours,
-                       mesh->indices, palette,         groups};
-    if (short_indices) {
-        out.kind = SHORT_INDICES;
-        put_faces(*plan, out);
-    } else {
-        put_faces(*plan, out);
-    }
+    face_output out = {.positions = mesh->positions,
+                       .normals = mesh->normals,
+                       .indices = mesh->indices,
+                       .groups = groups};
+    bool has_all = mesh->positions && mesh->normals && mesh->indices;
+    if (has_all && short_indices)
+        put_faces(*plan, out, true, true);
+    else if (has_all)
+        put_faces(*plan, out, true, false);
+    else
+        put_faces(*plan, out, false, short_indices);
 }

@@ -6,7 +6,7 @@ static void list_unmerged(const int32_t *levels, const uint8_t *layers, const ui
                           int32_t base, int count, uint8_t *restrict unmerged) {
     for (int i = 0; i < count; i++) {
         uint8_t top = (uint8_t)(layers[i] + 1);
-        unmerged[i] = (exposure[i] != 0) | (levels[i] == base) ? 0 : top;
+        unmerged[i] = ((exposure[i] != 0) | (levels[i] == base)) ? 0 : top;
     }
 }
 

@@ -137,6 +137,14 @@ static block_tally place_groups(block_tally *tallies, holm_block_groups *list) {
     return next;
 }
 
+static void colour_group(const holm_settings *settings, holm_block_group group, uint8_t *colours) {
+    uint32_t rgb = settings->layers[group.layer].colour;
+    const uint8_t colour[4] = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, UINT8_MAX};
+    colours += sizeof colour * group.first_vertex;
+    for (size_t i = 0; i < group.vertex_count; i++)
+        memcpy(colours + sizeof colour * i, colour, sizeof colour);
+}
+
 static bool write_mesh(const block_plan *plan, bool short_indices, holm_mesh *mesh,
                        holm_block_groups *groups, holm_error *error) {
     block_tally tallies[BLOCK_GROUPS] = {0};
@@ -145,8 +153,10 @@ static bool write_mesh(const block_plan *plan, bool short_indices, holm_mesh *me
     block_tally total = place_groups(tallies, &list);
     if (!claim_room(mesh, total.vertices, total.indices, short_indices, "32x32 blocks", error))
         return false;
-    if (wants_vertices(mesh) || mesh->indices)
+    if (mesh->positions || mesh->normals || mesh->indices)
         DISPATCH(plan->terrain->cpu, holm_write_faces)(plan, mesh, short_indices, tallies);
+    for (int i = 0; mesh->colours && i < list.count; i++)
+        colour_group(&plan->terrain->settings, list.groups[i], mesh->colours);
     if (groups)
         *groups = list;
     return true;

@@ -91,7 +91,7 @@ void holm_gather_blocks(const block_plan *plan, const holm_block_mesh_def *def);
 DECLARE_KERNEL(void, holm_find_drops, (const block_plan *plan));
 void holm_merge_flats(block_plan *plan);
 
-/* Both add each face to its group's tally. */
+/* Both add each face to its group's tally. Colours are not written. */
 DECLARE_KERNEL(void, holm_count_faces, (const block_plan *plan, block_tally *groups));
 DECLARE_KERNEL(void, holm_write_faces,
                (const block_plan *plan, const holm_mesh *mesh, bool short_indices,
