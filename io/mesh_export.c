@@ -33,8 +33,8 @@ static bool visit_pieces(holm_mesher *work, holm_mesh_source source, bool is_wri
     work->totals.all = nothing;
     for (int group = 0; group < MESH_GROUPS; group++)
         work->totals.groups[group] = nothing;
-    for (int i = 0; i < source.piece_count; i++) {
-        double done = (i + 1.0) / source.piece_count;
+    for (int i = 0, count = source.pieces.columns * source.pieces.rows; i < count; i++) {
+        double done = (i + 1.0) / count;
         done = is_writing ? 1 - (1 - done) * (1 - counting) : done * counting;
         if (!source.visit(work, i, error) ||
             !holm_report_progress(&work->exporter->def.progress, done, error))
@@ -64,7 +64,7 @@ bool holm_write_mesh(holm_exporter *exporter, const holm_mesh_format *format, ho
                      offset_for(settings->origin_z, settings->spacing_z)};
     holm_mesh_source source = exports_blocks(exporter) ? holm_block_source(exporter->cells)
                                                        : holm_patch_source(exporter->cells);
-    holm_mesher work = {exporter, format,
+    holm_mesher work = {exporter, format, source.pieces,
                         .space = holm_allocate(&exporter->heap, source.space_size, error)};
     bool ok = work.space && visit_pieces(&work, source, false, error) &&
               check_totals(&work.totals.all, error) &&

@@ -56,6 +56,7 @@ bool holm_write_mesh(holm_exporter *exporter, const holm_mesh_format *format, ho
 typedef struct {
     holm_exporter *exporter;
     const holm_mesh_format *format;
+    holm_rect pieces;        /* the source's */
     bool is_writing;         /* otherwise parts need only their positions and counts */
     holm_mesh_totals totals; /* so far */
     void *space;             /* the source's */
@@ -63,7 +64,7 @@ typedef struct {
 
 /* Where a style's parts come from. */
 typedef struct {
-    int piece_count;
+    holm_rect pieces; /* counted in pieces, and visited row by row */
     size_t space_size;
     bool (*visit)(holm_mesher *work, int piece, holm_error *error);
 } holm_mesh_source;

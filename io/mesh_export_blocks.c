@@ -42,7 +42,7 @@ static bool visit_chunk(holm_mesher *work, int index, holm_error *error) {
     holm_exporter *exporter = work->exporter;
     workspace *space = work->space;
     holm_rect all = exporter->cells;
-    int across = divide_up(all.columns, CHUNK);
+    int across = work->pieces.columns;
     holm_rect whole = {all.column + index % across * CHUNK, all.row + index / across * CHUNK, CHUNK,
                        CHUNK};
     /* A bevel and a band are for looks, so a bare shape has neither. */
@@ -71,6 +71,7 @@ static bool visit_chunk(holm_mesher *work, int index, holm_error *error) {
 }
 
 holm_mesh_source holm_block_source(holm_rect cells) {
-    return (holm_mesh_source){divide_up(cells.columns, CHUNK) * divide_up(cells.rows, CHUNK),
-                              sizeof(workspace), visit_chunk};
+    return (holm_mesh_source){{0, 0, divide_up(cells.columns, CHUNK), divide_up(cells.rows, CHUNK)},
+                              sizeof(workspace),
+                              visit_chunk};
 }

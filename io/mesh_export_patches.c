@@ -84,7 +84,7 @@ static bool visit_patch(holm_mesher *work, int index, holm_error *error) {
     holm_exporter *exporter = work->exporter;
     workspace *space = work->space;
     bool is_writing = work->is_writing;
-    holm_rect patches = patches_of(exporter->cells);
+    holm_rect patches = work->pieces;
     holm_rect whole = {(patches.column + index % patches.columns) * PATCH_CELLS,
                        (patches.row + index / patches.columns) * PATCH_CELLS, PATCH_CELLS,
                        PATCH_CELLS};
@@ -110,6 +110,6 @@ static bool visit_patch(holm_mesher *work, int index, holm_error *error) {
 }
 
 holm_mesh_source holm_patch_source(holm_rect cells) {
-    size_t count = area_of(patches_of(cells));
-    return (holm_mesh_source){(int)count, sizeof(workspace) + count, visit_patch};
+    holm_rect patches = patches_of(cells);
+    return (holm_mesh_source){patches, sizeof(workspace) + area_of(patches), visit_patch};
 }
