@@ -1,22 +1,20 @@
 /* Boxes: when two meet, and the triangles that touch one. */
 #include "body/gather.h"
 
-static time_span cross_axis(time_span during, double gap_ahead, double gap_behind, double move) {
+static interval cross_axis(interval during, double gap_ahead, double gap_behind, double move) {
     if (move == 0)
-        return gap_ahead <= 0 && gap_behind >= 0 ? during : (time_span){1, 0};
-    double a = gap_ahead / move, b = gap_behind / move;
-    return (time_span){max_double(min_double(a, b), during.enter),
-                       min_double(max_double(a, b), during.leave)};
+        return gap_ahead <= 0 && gap_behind >= 0 ? during : (interval){1, 0};
+    return narrow(interval_between(gap_ahead / move, gap_behind / move), during);
 }
 
-time_span holm_cross_box(holm_box box, holm_point move, holm_box other) {
+interval holm_cross_box(holm_box box, holm_point move, holm_box other) {
     holm_point ahead = point_sub(other.min, box.max), behind = point_sub(other.max, box.min);
-    time_span during = cross_axis((time_span){0, 1}, ahead.x, behind.x, move.x);
+    interval during = cross_axis((interval){0, 1}, ahead.x, behind.x, move.x);
     return cross_axis(cross_axis(during, ahead.y, behind.y, move.y), ahead.z, behind.z, move.z);
 }
 
 bool holm_trim_box(const holm_terrain *terrain, holm_box *box) {
-    holm_box all = box_of_cells(&terrain->grid, all_cells(terrain), terrain->span);
+    holm_box all = box_of_cells(terrain, all_cells(terrain), terrain->span);
     holm_point low = {max_double(all.min.x, box->min.x), max_double(all.min.y, box->min.y),
                       max_double(all.min.z, box->min.z)};
     holm_point high = {min_double(all.max.x, box->max.x), min_double(all.max.y, box->max.y),
@@ -60,7 +58,7 @@ typedef struct {
 } box_search;
 
 static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
-    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0});
+    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0}, terrain->settings.style);
     return (holm_triangle){
         {face.a, face.b, face.c}, at.column, at.row, at.part, holm_sharp_edges(terrain, at)};
 }
@@ -68,7 +66,8 @@ static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
 static void take_facets(gatherer *self, const facet *facets, int count) {
     box_search *search = (box_search *)self;
     for (int i = 0; i < count; i++) {
-        triangle face = make_triangle(self->terrain, facets[i], search->centre);
+        triangle face =
+            make_triangle(self->terrain, facets[i], search->centre, self->terrain->settings.style);
         if (touches_box(&face, search->half) && search->count++ < search->capacity)
             search->triangles[search->count - 1] = describe_triangle(self->terrain, facets[i]);
     }

@@ -1,4 +1,7 @@
-/* The nearest point of the surface. The pyramid is searched nearest child first. */
+/* The nearest point of the surface. The pyramid is searched nearest child first.
+ *
+ * Blocks need no triangles. From outside, the surface is nearest where a block's box is, from the
+ * base to its top. From inside it is where the air is: over a top, in a hole or past the border. */
 #include "body/nearest.h"
 #include "query/boxes.h"
 
@@ -9,20 +12,56 @@ typedef struct {
     double nearest_unloaded;
     bool is_found;
     holm_point offset, up;
+    bool seeks_air; /* from inside blocks */
 } seeker;
+
+HOT_INLINE void keep_if_nearer(seeker *seek, holm_point offset, double squared, holm_point up) {
+    if (seek->is_found ? squared < seek->squared : squared <= seek->squared) {
+        seek->is_found = true;
+        seek->squared = squared;
+        seek->offset = offset;
+        seek->up = up;
+    }
+}
 
 static void try_cell(seeker *seek, const holm_patch *patch, node at) {
     if (is_hole(patch, within_patch(at.column), within_patch(at.row)))
         return;
     for (int part = 0; part < CELL_TRIANGLES; part++) {
-        triangle face =
-            make_triangle(seek->terrain, (facet){node_samples(patch, at), at.column, at.row, part},
-                          seek->position);
+        triangle face = make_triangle(seek->terrain,
+                                      (facet){node_samples(patch, at), at.column, at.row, part, 0},
+                                      seek->position, HOLM_STYLE_SMOOTH);
         face.up = point_unit(face.up);
-        nearness near = nearest_to(face, NULL, true);
-        if (seek->is_found ? near.squared < seek->squared : near.squared <= seek->squared)
-            *seek = (seeker){seek->terrain, seek->position, near.squared, seek->nearest_unloaded,
-                             true,          near.offset,    face.up};
+        nearness near = nearest_to(face, NULL, true, HOLM_STYLE_SMOOTH);
+        keep_if_nearer(seek, near.offset, near.squared, face.up);
+    }
+}
+
+/* The box is in grid coordinates. */
+static void try_box(seeker *seek, holm_point low, holm_point high) {
+    const holm_grid *grid = &seek->terrain->grid;
+    holm_point offset =
+        point_sub(seek->position, clamp_point(seek->position, point_to_world(grid, low),
+                                              point_to_world(grid, high)));
+    keep_if_nearer(seek, offset, point_dot(offset, offset), outward_normal(TOP));
+}
+
+static void try_block(seeker *seek, const holm_patch *patch, node at) {
+    bool is_solid = !is_hole(patch, within_patch(at.column), within_patch(at.row));
+    double base = seek->terrain->base, level = is_solid ? *node_samples(patch, at) : base;
+    if (is_solid || seek->seeks_air)
+        try_box(seek, (holm_point){at.column, seek->seeks_air ? level : base, at.row},
+                (holm_point){at.column + 1, seek->seeks_air ? INFINITY : level, at.row + 1});
+}
+
+static void try_borders(seeker *seek) {
+    holm_rect cells = all_cells(seek->terrain);
+    for (int side = WALL_MINUS_X; side < FACE_COUNT; side++) {
+        face_extent unit = extent_of_face(0, 0, side, 0, 0);
+        try_box(
+            seek,
+            (holm_point){unit.low.x * cells.columns, seek->terrain->base, unit.low.z * cells.rows},
+            (holm_point){unit.high.x * cells.columns, INFINITY, unit.high.z * cells.rows});
     }
 }
 
@@ -50,33 +89,51 @@ static node child_of(node parent, int child) {
                   parent.row + (child / BLOCK_SIDE << shift)};
 }
 
+static bool may_have_holes(const holm_terrain *terrain, node at) {
+    if (!terrain->totals.with_holes || !holds(all_cells(terrain), at.column, at.row))
+        return false;
+    const holm_patch *patch = patch_over(terrain, at.column, at.row);
+    return at.level < PATCH_LEVELS ? is_near_holes(patch, at.column, at.row)
+                                   : at.level > PATCH_LEVELS || patch->summary.hole_squares;
+}
+
+/* Up or down to the blocks of a node, or to its air. */
+static double gap_to_blocks(const seeker *seek, node at, holm_span span) {
+    const holm_terrain *terrain = seek->terrain;
+    int low = !seek->seeks_air || may_have_holes(terrain, at) ? terrain->base : span.low;
+    return gap_along(seek->position.y, steps_to_height(&terrain->grid, low),
+                     seek->seeks_air ? INFINITY : steps_to_height(&terrain->grid, span.high));
+}
+
 /* Squared, to each child's box; NaN for one past the terrain's edge. */
 static void measure_children(const seeker *seek, const holm_patch *patch, node at, double *gaps) {
     const holm_grid *grid = &seek->terrain->grid;
-    const holm_block *block = at.level >= REGION_LEVEL ? region_block(seek->terrain, at)
-                              : at.level > CELL_LEVEL  ? patch_block(patch, at)
-                                                       : NULL;
+    const holm_block *block = at.level > CELL_LEVEL ? node_block(seek->terrain, patch, at) : NULL;
     int side = 1 << child_shift(at.level);
     double across[BLOCK_SIDE], down[BLOCK_SIDE];
     for (int i = 0; i < BLOCK_SIDE; i++) {
         across[i] = gap_to_cells(&grid->x, seek->position.x, at.column + i * side, side);
         down[i] = gap_to_cells(&grid->z, seek->position.z, at.row + i * side, side);
     }
+    bool has_walls = is_blocks(seek->terrain);
     holm_block leaf;
     for (int i = 0; !block && i < BLOCK_CHILDREN; i++) {
-        holm_span span =
-            cell_span(node_samples(patch, at) + (i / BLOCK_SIDE * STRIP_PITCH + i % BLOCK_SIDE));
+        const uint16_t *corners =
+            node_samples(patch, at) + (i / BLOCK_SIDE * STRIP_PITCH + i % BLOCK_SIDE);
+        holm_span span = has_walls ? (holm_span){*corners, *corners} : cell_span(corners);
         leaf.bounds[LOW][i] = span.low;
         leaf.bounds[HIGH][i] = span.high;
     }
     block = block ? block : &leaf;
-    for (int i = 0; i < BLOCK_CHILDREN; i++) {
-        double up = gap_along(seek->position.y, steps_to_height(grid, block->bounds[LOW][i]),
-                              steps_to_height(grid, block->bounds[HIGH][i]));
-        gaps[i] = up * up;
-    }
+    for (int i = 0; has_walls && i < BLOCK_CHILDREN; i++)
+        gaps[i] = gap_to_blocks(seek, child_of(at, i),
+                                (holm_span){block->bounds[LOW][i], block->bounds[HIGH][i]});
+    for (int i = 0; !has_walls && i < BLOCK_CHILDREN; i++)
+        gaps[i] = gap_along(seek->position.y, steps_to_height(grid, block->bounds[LOW][i]),
+                            steps_to_height(grid, block->bounds[HIGH][i]));
     for (int i = 0; i < BLOCK_CHILDREN; i++)
-        gaps[i] = (gaps[i] + across[i % BLOCK_SIDE] + down[i / BLOCK_SIDE]) * (1 - 0x1p-40);
+        gaps[i] =
+            (gaps[i] * gaps[i] + across[i % BLOCK_SIDE] + down[i / BLOCK_SIDE]) * (1 - 0x1p-40);
 }
 
 static void seek_in(seeker *seek, node at, double gap) {
@@ -86,7 +143,10 @@ static void seek_in(seeker *seek, node at, double gap) {
         return;
     }
     if (at.level < CELL_LEVEL) {
-        try_cell(seek, patch, at);
+        if (is_blocks(seek->terrain))
+            try_block(seek, patch, at);
+        else
+            try_cell(seek, patch, at);
         return;
     }
     double gaps[BLOCK_CHILDREN];
@@ -105,6 +165,15 @@ static void seek_in(seeker *seek, node at, double gap) {
     }
 }
 
+/* For a point on the surface. On blocks, a ray of no length finds the face. */
+static holm_point normal_at(const seeker *seek, holm_point point) {
+    holm_hit hit;
+    return is_blocks(seek->terrain) &&
+                   holm_cast_ray(seek->terrain, &(holm_ray){point, point}, &hit) == HOLM_HIT
+               ? hit.normal
+               : seek->up;
+}
+
 holm_answer holm_closest_point(const holm_terrain *terrain, holm_point position,
                                double max_distance, holm_closest *closest) {
     const holm_grid *grid = &terrain->grid;
@@ -119,6 +188,9 @@ holm_answer holm_closest_point(const holm_terrain *terrain, holm_point position,
     if (!area_of(cells))
         return HOLM_MISS;
     seeker seek = {terrain, position, reach * reach, .nearest_unloaded = INFINITY};
+    seek.seeks_air = is_blocks(terrain) && holm_is_buried(terrain, position) == HOLM_HIT;
+    if (seek.seeks_air)
+        try_borders(&seek);
     seek_in(&seek, node_around(cells, least_start_level(terrain)), 0);
 
     holm_answer buried = seek.is_found ? holm_is_buried(terrain, position) : HOLM_MISS;
@@ -128,9 +200,11 @@ holm_answer holm_closest_point(const holm_terrain *terrain, holm_point position,
     if (!seek.is_found)
         return HOLM_MISS;
     double distance = buried == HOLM_HIT ? -sqrt(seek.squared) : sqrt(seek.squared);
-    *closest = (holm_closest){
-        point_sub(position, seek.offset),
-        fabs(distance) > body_slack(grid) ? point_scale(seek.offset, 1 / distance) : seek.up,
-        distance};
+    holm_point point = point_sub(position, seek.offset);
+    *closest =
+        (holm_closest){point,
+                       fabs(distance) > body_slack(grid) ? point_scale(seek.offset, 1 / distance)
+                                                         : normal_at(&seek, point),
+                       distance};
     return HOLM_HIT;
 }

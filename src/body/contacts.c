@@ -50,16 +50,19 @@ static void insert_contact(contact_list *list, const holm_contact *contact) {
     list->count += list->count < list->capacity;
 }
 
-/* Such as the far side of a ridge that is thinner than the shape is deep. */
+/* Such as the far side of a ridge or a block that is thinner than the shape is deep. */
 static bool is_seen_through_ground(const toucher *touch, holm_point on_axis,
                                    const holm_contact *contact) {
     const holm_terrain *terrain = touch->search.terrain;
     holm_point from = point_add(touch->origin, on_axis);
     double ground;
-    return contact->normal.y < 0 && holm_height(terrain, from.x, from.z, &ground) == HOLM_HIT &&
-           from.y > ground &&
-           holm_is_buried(terrain, point_along(contact->point, contact->normal, touch->slack)) ==
-               HOLM_HIT;
+    bool may_be = is_blocks(terrain)
+                      ? is_buried(terrain, from) == HOLM_MISS
+                      : contact->normal.y < 0 &&
+                            holm_height(terrain, from.x, from.z, &ground) == HOLM_HIT &&
+                            from.y > ground;
+    return may_be && holm_is_buried(terrain, point_along(contact->point, contact->normal,
+                                                         touch->slack)) == HOLM_HIT;
 }
 
 /* A triangle's nearest point is a false contact if it is on an edge, and the next triangle comes
@@ -97,50 +100,51 @@ HOT_INLINE void consider(const toucher *touch, holm_point up, nearness near) {
 }
 
 /* A capsule that lies on the ground needs holding up at both ends, not only at the deeper. */
-HOT_INLINE void consider_end(const toucher *touch, triangle face, double share) {
+HOT_INLINE void consider_end(const toucher *touch, triangle face, double share, holm_style style) {
     double reach = touch->radius - 2 * touch->slack;
     face = seen_from(face, point_scale(touch->line.along, share));
     double height = point_dot(face.up, face.a);
     if (height * height >= reach * reach * point_dot(face.up, face.up))
         return;
     face.up = point_unit(face.up);
-    nearness near = nearest_to(face, &touch->line, true);
+    nearness near = nearest_to(face, &touch->line, true, style);
     near.share = share;
     if (near.squared < reach * reach)
         consider(touch, face.up, near);
 }
 
-HOT_INLINE void consider_listed(const toucher *touch, const triangle_list *list, int i,
-                                int on_edge) {
+HOT_INLINE void consider_listed(const toucher *touch, const triangle_list *list, int i, int on_edge,
+                                holm_style style) {
     triangle face = listed_triangle(list, i);
     double share = list->share[i];
     consider(touch, face.up,
              (nearness){listed_point(&list->offset, i), list->distance[i] * list->distance[i],
                         share, on_edge});
     if (touch->line.squared > 0) {
-        consider_end(touch, face, share < 0.5);
+        consider_end(touch, face, share < 0.5, style);
         if (share > 0 && share < 1)
-            consider_end(touch, face, share >= 0.5);
+            consider_end(touch, face, share >= 0.5, style);
     }
 }
 
-HOT_INLINE void measure_all(triangle_list *restrict list, int count, axis line, bool is_sphere) {
+HOT_INLINE void measure_all(triangle_list *restrict list, int count, axis line, bool is_sphere,
+                            holm_style style) {
     for (int i = 0; i < count; i++) {
         triangle face = listed_triangle(list, i);
         face.up = point_unit(face.up);
-        list_nearness(list, i, nearest_to(face, &line, is_sphere));
+        list_nearness(list, i, nearest_to(face, &line, is_sphere, style));
     }
 }
 
-static void take_facets(gatherer *self, const facet *facets, int count) {
+HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm_style style) {
     toucher *touch = (toucher *)self;
     triangle_list list;
     for (int i = 0; i < count; i++)
-        list_triangle(&list, i, make_triangle(self->terrain, facets[i], touch->origin), 0);
+        list_triangle(&list, i, make_triangle(self->terrain, facets[i], touch->origin, style), 0);
     if (touch->line.squared == 0)
-        measure_all(&list, pad_list(&list, count), touch->line, true);
+        measure_all(&list, pad_list(&list, count), touch->line, true, style);
     else
-        measure_all(&list, pad_list(&list, count), touch->line, false);
+        measure_all(&list, pad_list(&list, count), touch->line, false, style);
     /* Nearly every face is a contact and nearly no edge is, so sorting them spares wrong guesses.
      */
     int touched[2][MOST_LISTED], counts[2] = {0, 0};
@@ -161,14 +165,23 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
     UNROLL
     for (int on_edge = 0; on_edge < 2; on_edge++) {
         for (int i = 0; i < counts[on_edge]; i++)
-            consider_listed(touch, &list, touched[on_edge][i], on_edge);
+            consider_listed(touch, &list, touched[on_edge][i], on_edge, style);
     }
+}
+
+static void take_slopes(gatherer *self, const facet *facets, int count) {
+    take_facets(self, facets, count, HOLM_STYLE_SMOOTH);
+}
+
+static void take_faces(gatherer *self, const facet *facets, int count) {
+    take_facets(self, facets, count, HOLM_STYLE_BLOCKS);
 }
 
 holm_answer KERNEL(holm_touch_sheet)(const holm_terrain *terrain, const holm_capsule *shape,
                                      contact_list *found) {
     double radius = working_radius(terrain, shape);
-    toucher touch = {gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0}, take_facets),
+    toucher touch = {gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0},
+                                  is_blocks(terrain) ? take_faces : take_slopes),
                      shape->a,
                      make_axis(point_sub(shape->b, shape->a)),
                      radius,

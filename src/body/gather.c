@@ -4,14 +4,17 @@
 #include "body/gather.h"
 
 #include "body/planes.h"
+#include "query/face_hits.h"
 
 enum { LARGEST_DIRECT = 12 }; /* cells a side */
 
 typedef struct {
     gatherer *self;
     box_ray ray;
-    lane_capsule capsule;
-    holm_rect range; /* the cells under the whole of the move */
+    lane_capsule capsule; /* on smooth terrain */
+    segment path;         /* on blocks: of the box's centre */
+    holm_point reach;     /* and from there to its sides, in grid units */
+    holm_rect range;      /* the cells under the whole of the move */
     int count;
     facet facets[MOST_GATHERED];
 } gathering;
@@ -24,15 +27,13 @@ static void hand_over(gathering *work) {
 }
 
 static void note_unloaded(gatherer *self, const holm_patch *patch) {
-    time_span during =
-        holm_cross_box(self->box, self->move,
-                       box_of_cells(&self->terrain->grid, patch->cells, patch->summary.span));
+    interval during = holm_cross_box(
+        self->box, self->move, box_of_cells(self->terrain, patch->cells, patch->summary.span));
     if (during.enter <= during.leave)
         self->unloaded_time = min_double(during.enter, self->unloaded_time);
 }
 
-/* Up to 4×4 cells of one strip. */
-HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rect window) {
+HOT_INLINE void gather_slopes(gathering *work, const holm_patch *patch, holm_rect window) {
     node at = {CELL_LEVEL, window.column, window.row};
     const uint16_t *corners = node_samples(patch, at);
     unsigned inside =
@@ -45,10 +46,49 @@ HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rec
         unsigned place = (unsigned)lowest_bit(left);
         int x = (int)(place % BLOCK_SIDE), z = (int)(place / BLOCK_SIDE % BLOCK_SIDE);
         work->facets[work->count] = (facet){corners + (z * STRIP_PITCH + x), at.column + x,
-                                            at.row + z, (int)(place / BLOCK_CHILDREN)};
+                                            at.row + z, (int)(place / BLOCK_CHILDREN), 0};
         work->count +=
             !patch->holes || !is_hole(patch, within_patch(at.column + x), within_patch(at.row + z));
     }
+}
+
+HOT_INLINE bool reaches_face(const gathering *work, const face_extent *face) {
+    interval during = cross_face(&work->path, face, work->reach).all;
+    return during.enter <= min_double(during.leave, work->self->last_time);
+}
+
+HOT_INLINE void gather_faces(gathering *work, const spot *at) {
+    if (work->count > MOST_GATHERED - CELL_TRIANGLES * FACE_COUNT)
+        hand_over(work);
+    UNROLL
+    for (int side = TOP; side < FACE_COUNT; side++) {
+        face_extent face;
+        bool exists = find_face(work->self->terrain, at, side, &face);
+        for (int half = 0; half < CELL_TRIANGLES; half++)
+            work->facets[work->count + half] =
+                (facet){spot_corners(at), at->column, at->row, side * CELL_TRIANGLES + half,
+                        (int)face.low.y};
+        work->count += CELL_TRIANGLES * (exists & reaches_face(work, &face));
+    }
+}
+
+OUT_OF_LINE void gather_blocks(gathering *work, const holm_patch *patch, holm_rect window) {
+    node at = {CELL_LEVEL, window.column, window.row};
+    unsigned left = touch_leaf(&work->ray, at, node_samples(patch, at), HOLM_STYLE_BLOCKS);
+    for (; left; left &= left - 1) {
+        int child = lowest_bit(left) ^ work->ray.order->flips;
+        spot cell = {patch, at.column + child % BLOCK_SIDE, at.row + child / BLOCK_SIDE, 0, 0};
+        if (holds(window, cell.column, cell.row) && !spot_is_hole(work->self->terrain, &cell))
+            gather_faces(work, &cell);
+    }
+}
+
+/* Up to 4×4 cells of one strip. */
+HOT_INLINE void gather_window(gathering *work, const holm_patch *patch, holm_rect window) {
+    if (is_blocks(work->self->terrain))
+        gather_blocks(work, patch, window);
+    else
+        gather_slopes(work, patch, window);
 }
 
 static void gather_directly(gathering *work) {
@@ -82,9 +122,9 @@ static void gather_node(gathering *work, node at) {
     } else if (at.level == CELL_LEVEL) {
         gather_window(work, patch, cells);
     } else {
-        const holm_block *block =
-            at.level < REGION_LEVEL ? patch_block(patch, at) : region_block(terrain, at);
-        for (unsigned left = touch_block(&work->ray, at, block); left; left &= left - 1)
+        unsigned left =
+            touch_block(&work->ray, at, node_block(terrain, patch, at), terrain->settings.style);
+        for (; left; left &= left - 1)
             gather_node(work, child_node(&work->ray, at.level, at, lowest_bit(left)));
         hand_over(work);
     }
@@ -125,6 +165,7 @@ HOT_INLINE void aim_ray(gathering *work, extent x, extent y, extent z) {
                           .leave_y = (float)(y.centre - padding_y),
                           .per_y = inverse_of(y.move),
                           .descending = padding_y < 0,
+                          .base = work->self->terrain->base,
                           .order = &holm_child_orders[z.move < 0][x.move < 0]};
 }
 
@@ -150,6 +191,19 @@ HOT_INLINE void aim_capsule(gathering *work, double centre_y) {
         .diagonal = self->terrain->settings.diagonal};
 }
 
+HOT_INLINE double padded_half(extent along) {
+    const double rounding = 0x1p-40; /* of a double, with room to spare */
+    return along.half + rounding * (fabs(along.centre) + fabs(along.move) + along.half);
+}
+
+HOT_INLINE void aim_path(gathering *work, extent x, extent y, extent z) {
+    work->path =
+        (segment){.from = {x.centre, y.centre, z.centre},
+                  .move = {x.move, y.move, z.move},
+                  .per = {finite_inverse(x.move), finite_inverse(y.move), finite_inverse(z.move)}};
+    work->reach = (holm_point){padded_half(x), padded_half(y), padded_half(z)};
+}
+
 void KERNEL(holm_gather)(gatherer *self) {
     const holm_grid *grid = &self->terrain->grid;
     holm_point low = point_to_grid(grid, self->box.min), high = point_to_grid(grid, self->box.max);
@@ -167,7 +221,10 @@ void KERNEL(holm_gather)(gatherer *self) {
     int row = axis_nearest_cell(&grid->z, z.first), last_row = axis_nearest_cell(&grid->z, z.last);
     work.range = (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
     aim_ray(&work, x, y, z);
-    aim_capsule(&work, y.centre);
+    if (is_blocks(self->terrain))
+        aim_path(&work, x, y, z);
+    else
+        aim_capsule(&work, y.centre);
     if (max_int(work.range.columns, work.range.rows) <= LARGEST_DIRECT)
         gather_directly(&work);
     else

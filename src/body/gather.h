@@ -3,6 +3,7 @@
 #define HOLM_GATHER_H
 
 #include "body/triangles.h"
+#include "query/interval.h"
 
 enum { MOST_GATHERED = 64 };
 
@@ -50,21 +51,16 @@ HOT_INLINE gatherer gatherer_for(const holm_terrain *terrain, const holm_capsule
 DECLARE_KERNEL(void, holm_gather, (gatherer * self));
 
 /* When a moving box overlaps another, as a part of 0 to 1. */
-typedef struct {
-    double enter, leave;
-} time_span;
-
-time_span holm_cross_box(holm_box box, holm_point move, holm_box other);
+interval holm_cross_box(holm_box box, holm_point move, holm_box other);
 
 /* The part that is within the terrain's own box. False if there is none, or for NaN. */
 bool holm_trim_box(const holm_terrain *terrain, holm_box *box);
 
-static inline holm_box box_of_cells(const holm_grid *grid, holm_rect cells, holm_span span) {
-    return (holm_box){{axis_to_world(&grid->x, cells.column), steps_to_height(grid, span.low),
-                       axis_to_world(&grid->z, cells.row)},
-                      {axis_to_world(&grid->x, cells.column + cells.columns),
-                       steps_to_height(grid, span.high),
-                       axis_to_world(&grid->z, cells.row + cells.rows)}};
+/* With the walls of blocks. */
+static inline holm_box box_of_cells(const holm_terrain *terrain, holm_rect cells, holm_span span) {
+    holm_point low = {cells.column, is_blocks(terrain) ? terrain->base : span.low, cells.row};
+    holm_point high = {cells.column + cells.columns, span.high, cells.row + cells.rows};
+    return (holm_box){point_to_world(&terrain->grid, low), point_to_world(&terrain->grid, high)};
 }
 
 #endif

@@ -145,6 +145,10 @@ bool holm_make_height_field(const holm_terrain *terrain, const holm_height_field
                             holm_height_field *field, float *heights, holm_error *error) {
     if (!terrain || !def || !field)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain, the def or the field is NULL");
+    if (is_blocks(terrain))
+        return FAIL(error, HOLM_ERROR_LIMIT,
+                    "a height field cannot hold the walls of block terrain; give the engine a "
+                    "shape over holm_triangles_in, or a mesh of those triangles");
     layout plan = {0};
     holm_rect patches;
     if (!make_layout(terrain, def, &plan, &patches, error))

@@ -28,18 +28,28 @@ HOT_INLINE holm_capsule moved_by(const holm_capsule *shape, holm_point move) {
     return (holm_capsule){point_add(shape->a, move), point_add(shape->b, move), shape->radius};
 }
 
-/* Ground with no rims cannot meet the side of an upright capsule above it before it meets the foot,
- * so there the sphere at the foot can stand in for it. */
+/* Whether a sphere's centre, as it moves, may get under the edge of the sheet: a rim, or on blocks
+ * the foot of a wall that ends at the base. */
+HOT_INLINE bool may_pass_under(const holm_terrain *terrain, holm_point centre, double radius,
+                               holm_point move) {
+    const holm_grid *grid = &terrain->grid;
+    if (is_blocks(terrain))
+        return centre.y + min_double(move.y, 0) < steps_to_height(grid, terrain->base);
+    double reach = radius + fabs(move.x) + fabs(move.z);
+    return terrain->totals.with_holes || centre.x - reach <= grid->x.origin ||
+           centre.x + reach >= grid->x.edge || centre.z - reach <= grid->z.origin ||
+           centre.z + reach >= grid->z.edge;
+}
+
+/* Ground never overhangs, so it cannot meet the side of an upright capsule above it before it meets
+ * the foot, and the sphere at the foot can stand in for it. */
 HOT_INLINE holm_capsule simplest_form(const holm_terrain *terrain, const holm_capsule *shape,
                                       holm_point move) {
-    const holm_grid *grid = &terrain->grid;
-    holm_point a = shape->a, b = shape->b;
-    double reach = working_radius(terrain, shape) + fabs(move.x) + fabs(move.z);
-    if (a.x != b.x || a.z != b.z || terrain->totals.with_holes || a.x - reach <= grid->x.origin ||
-        a.x + reach >= grid->x.edge || a.z - reach <= grid->z.origin || a.z + reach >= grid->z.edge)
+    holm_point a = shape->a, b = shape->b, foot = {a.x, min_double(a.y, b.y), a.z};
+    if (a.x != b.x || a.z != b.z ||
+        may_pass_under(terrain, foot, working_radius(terrain, shape), move))
         return *shape;
-    a.y = min_double(a.y, b.y);
-    return (holm_capsule){a, a, shape->radius};
+    return (holm_capsule){foot, foot, shape->radius};
 }
 
 /* Brings a shape down from above all the ground onto its first support, no further than it is now.

@@ -50,14 +50,18 @@ HOT_INLINE nearness nearest_to_edge(holm_point start, holm_point edge, const axi
     return (nearness){offset, point_dot(offset, offset), share, 1};
 }
 
-/* Seen from above, a point is over a triangle if it is on this side of every edge. */
-HOT_INLINE double inward_of(holm_point point, holm_point start, holm_point edge) {
+/* A point is over a triangle if it is on this side of every edge. Where there are no walls, it is
+ * enough to look from above. */
+HOT_INLINE double inward_of(holm_point point, holm_point start, holm_point edge, holm_point up,
+                            holm_style style) {
+    if (style == HOLM_STYLE_BLOCKS)
+        return point_dot(point_cross(edge, point_sub(point, start)), up);
     return edge.z * (point.x - start.x) - edge.x * (point.z - start.z);
 }
 
 /* The axis's point that is nearest to the plane decides: if it is not over the triangle, an edge is
  * nearest. `up` is of unit length. */
-HOT_INLINE nearness nearest_to(triangle face, const axis *line, bool is_sphere) {
+HOT_INLINE nearness nearest_to(triangle face, const axis *line, bool is_sphere, holm_style style) {
     double height = -point_dot(face.up, face.a), share = 0;
     holm_point foot = {0, 0, 0};
     if (!is_sphere) {
@@ -76,9 +80,9 @@ HOT_INLINE nearness nearest_to(triangle face, const axis *line, bool is_sphere) 
     best = choose_nearness(next.squared < best.squared, next, best);
     next = nearest_to_edge(face.c, ca, line, is_sphere);
     best = choose_nearness(next.squared < best.squared, next, best);
-    double inward =
-        min_double(inward_of(foot, face.a, ab),
-                   min_double(inward_of(foot, face.b, bc), inward_of(foot, face.c, ca)));
+    double inward = min_double(inward_of(foot, face.a, ab, face.up, style),
+                               min_double(inward_of(foot, face.b, bc, face.up, style),
+                                          inward_of(foot, face.c, ca, face.up, style)));
     return choose_nearness(inward >= 0, on_face, best);
 }
 

@@ -89,7 +89,10 @@ static holm_point into_world(const support_search *search, holm_point at) {
 static void take_facets(gatherer *self, const facet *facets, int count) {
     support_search *search = (support_search *)self;
     for (int i = 0; i < count; i++) {
-        triangle face = make_triangle(self->terrain, facets[i], search->centre);
+        if (facets[i].part >= CELL_TRIANGLES) /* a wall, which holds nothing up */
+            continue;
+        triangle face =
+            make_triangle(self->terrain, facets[i], search->centre, self->terrain->settings.style);
         if (max_double(face.a.y, max_double(face.b.y, face.c.y)) <= search->highest.y &&
             min_double(face.a.y, min_double(face.b.y, face.c.y)) >= search->lowest.y)
             continue;

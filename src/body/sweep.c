@@ -24,7 +24,7 @@ typedef struct {
 /* One step of Newton's method for each triangle. `next` is infinite for one that is never reached.
  */
 HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int count,
-                         bool is_sphere, double *restrict next) {
+                         bool is_sphere, double *restrict next, holm_style style) {
     const holm_point move = sweep->search.move;
     const axis line = sweep->line;
     const double aim = sweep->search.radius - sweep->slack, tolerance = sweep->slack / 8;
@@ -38,7 +38,8 @@ HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int
                           max_double(middle < 0 ? climb : -climb, 0x1p-900);
         double time = clamp_double(to_plane, list->time[i], 1);
         face.up = point_scale(face.up, 1 / length);
-        nearness near = nearest_to(seen_from(face, point_scale(move, time)), &line, is_sphere);
+        nearness near =
+            nearest_to(seen_from(face, point_scale(move, time)), &line, is_sphere, style);
         double distance = sqrt(near.squared), gap = distance - aim;
         double closing = -point_dot(near.offset, move); /* times the distance */
         double arrival = closing * (1 - time) > max_double(gap, tolerance) * distance
@@ -48,6 +49,21 @@ HOT_INLINE void step_all(const sweeper *sweep, triangle_list *restrict list, int
         list->time[i] = time;
         list_nearness(list, i, near);
     }
+}
+
+HOT_INLINE double zero_if_tiny(double part) {
+    return fabs(part) < 0x1p-26 ? 0 : part;
+}
+
+/* Rounding must not turn a wall into an overhang, nor move a point off the edge of its block. The
+ * triangle's last edge is its face's diagonal. */
+OUT_OF_LINE void square_up(holm_hit *hit, triangle face) {
+    holm_point normal = hit->normal;
+    holm_box box = box_around(&(holm_capsule){face.a, face.c, 0}, 0);
+    hit->normal =
+        (holm_point){zero_if_tiny(normal.x), zero_if_tiny(normal.y), zero_if_tiny(normal.z)};
+    hit->underside = hit->normal.y < 0;
+    hit->point = clamp_point(hit->point, box.min, box.max);
 }
 
 static void record_hit(sweeper *sweep, const triangle_list *list, int i, double next) {
@@ -67,13 +83,15 @@ static void record_hit(sweeper *sweep, const triangle_list *list, int i, double 
                              .point = point_along(centre, normal, time > 0 ? -radius : -distance),
                              .normal = normal,
                              .depth = is_inside ? short_by : 0};
+    if (is_blocks(sweep->search.terrain))
+        square_up(sweep->hit, listed_triangle(list, i));
     sweep->earliest = next;
     sweep->search.last_time = next == -INFINITY ? -1 : max_double(next, 0);
 }
 
 /* Takes the first triangle that has arrived, and keeps those that may yet come before it. */
-static int settle(sweeper *sweep, triangle_list *list, int count, const double *next,
-                  double arrived_within) {
+HOT_INLINE int settle(sweeper *sweep, triangle_list *list, int count, const double *next,
+                      double arrived_within) {
     double earliest = sweep->earliest;
     int first = -1, kept = 0;
     for (int i = 0; i < count; i++) {
@@ -90,30 +108,38 @@ static int settle(sweeper *sweep, triangle_list *list, int count, const double *
     return kept;
 }
 
-static void take_facets(gatherer *self, const facet *facets, int count) {
+HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm_style style) {
     enum { MOST_STEPS = 64 }; /* a graze at least halves its distance with each */
     sweeper *sweep = (sweeper *)self;
     triangle_list list;
     double next[MOST_LISTED];
     for (int i = 0; i < count; i++)
-        list_triangle(&list, i, make_triangle(self->terrain, facets[i], sweep->origin), 0);
+        list_triangle(&list, i, make_triangle(self->terrain, facets[i], sweep->origin, style), 0);
     for (int step = 1; count; step++) {
         if (sweep->line.squared == 0)
-            step_all(sweep, &list, pad_list(&list, count), true, next);
+            step_all(sweep, &list, pad_list(&list, count), true, next, style);
         else
-            step_all(sweep, &list, pad_list(&list, count), false, next);
+            step_all(sweep, &list, pad_list(&list, count), false, next, style);
         count = settle(sweep, &list, count, next,
                        step < MOST_STEPS ? self->radius - sweep->slack * 7 / 8 : INFINITY);
     }
 }
 
+static void take_slopes(gatherer *self, const facet *facets, int count) {
+    take_facets(self, facets, count, HOLM_STYLE_SMOOTH);
+}
+
+static void take_faces(gatherer *self, const facet *facets, int count) {
+    take_facets(self, facets, count, HOLM_STYLE_BLOCKS);
+}
+
 /* The part of a long move that is near the terrain. */
-static time_span part_to_sweep(const holm_terrain *terrain, holm_box box, holm_point move) {
+static interval part_to_sweep(const holm_terrain *terrain, holm_box box, holm_point move) {
     const holm_grid *grid = &terrain->grid;
     double cell = min_double(grid->x.spacing, grid->z.spacing);
     if (fabs(move.x) + fabs(move.y) + fabs(move.z) < PATCH_CELLS * cell)
-        return (time_span){0, 1};
-    holm_box near = box_of_cells(grid, all_cells(terrain), terrain->span);
+        return (interval){0, 1};
+    holm_box near = box_of_cells(terrain, all_cells(terrain), terrain->span);
     holm_point margin = {cell, cell, cell};
     return holm_cross_box(box, move,
                           (holm_box){point_sub(near.min, margin), point_add(near.max, margin)});
@@ -122,11 +148,12 @@ static time_span part_to_sweep(const holm_terrain *terrain, holm_box box, holm_p
 holm_answer KERNEL(holm_sweep_sheet)(const holm_terrain *terrain, const holm_capsule *shape,
                                      holm_point move, bool stops_if_inside, holm_hit *hit) {
     double radius = working_radius(terrain, shape);
-    time_span part = part_to_sweep(terrain, box_around(shape, radius), move);
+    interval part = part_to_sweep(terrain, box_around(shape, radius), move);
     holm_capsule start = moved_by(shape, point_scale(move, part.enter));
     double slack = body_slack(&terrain->grid);
     sweeper sweep = {gatherer_for(terrain, &start, radius,
-                                  point_scale(move, part.leave - part.enter), take_facets),
+                                  point_scale(move, part.leave - part.enter),
+                                  is_blocks(terrain) ? take_faces : take_slopes),
                      start.a,
                      make_axis(point_sub(shape->b, shape->a)),
                      slack,

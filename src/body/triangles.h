@@ -5,20 +5,21 @@
 
 #include "base/point.h"
 #include "holm/shapes.h"
-#include "query/cell.h"
+#include "query/faces.h"
 
 enum { CELL_TRIANGLES = 2 };
 
 typedef struct {
-    holm_point a, b, c; /* counter-clockwise from above */
+    holm_point a, b, c; /* counter-clockwise from outside */
     holm_point up;      /* its normal, of any length */
 } triangle;
 
 /* A triangle of a solid cell in a loaded patch. Part 0 has the cell's side at the lower x, and part
- * 1 that at the higher. */
+ * 1 that at the higher. On a block they are the top, and the pairs after them are its walls. */
 typedef struct {
     const uint16_t *corners;
     int column, row, part;
+    int foot; /* of a block's face, in steps */
 } facet;
 
 /* Distances that differ by less than this are not told apart. In metres. */
@@ -47,7 +48,25 @@ HOT_INLINE holm_point corner_of(const holm_grid *grid, facet at, int x, int z, h
                      origin);
 }
 
-HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_point origin) {
+/* A face's four corners run counter-clockwise, and each half starts at one end of the diagonal. */
+HOT_INLINE holm_point face_corner(const holm_grid *grid, facet at, int corner, holm_point origin) {
+    /* For each side, a bit for each corner that is at the far x, and at the far z. */
+    static const uint8_t far_x[FACE_COUNT] = {0xc, 0x0, 0xc, 0xf, 0x3};
+    static const uint8_t far_z[FACE_COUNT] = {0x6, 0xc, 0xf, 0x3, 0x0};
+    int side = at.part / CELL_TRIANGLES;
+    corner = (corner + 2 * at.part) & 3;
+    holm_point place = {at.column + (far_x[side] >> corner & 1),
+                        corner == 1 || corner == 2 ? at.foot : *at.corners,
+                        at.row + (far_z[side] >> corner & 1)};
+    return point_sub(point_to_world(grid, place), origin);
+}
+
+HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_point origin,
+                                  holm_style style) {
+    if (style == HOLM_STYLE_BLOCKS)
+        return triangle_of(face_corner(&terrain->grid, at, 0, origin),
+                           face_corner(&terrain->grid, at, 1, origin),
+                           face_corner(&terrain->grid, at, 2, origin));
     int on_main = has_main_diagonal(terrain->settings.diagonal, at.column, at.row);
     holm_point a = corner_of(&terrain->grid, at, at.part, at.part, origin);
     holm_point b = corner_of(&terrain->grid, at, at.part, at.part ^ 1, origin);

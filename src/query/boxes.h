@@ -1,5 +1,8 @@
 /* Which of a block's 4×4 children a ray may touch. This is in float, with the boxes padded for
- * that, so it may name too many but never too few. */
+ * that, so it may name too many but never too few.
+ *
+ * On block terrain a wall belongs to the higher cell and may go down to the base, so there every
+ * box does. */
 #ifndef HOLM_BOXES_H
 #define HOLM_BOXES_H
 
@@ -15,6 +18,7 @@ typedef struct {
     float last_t;                  /* whatever lies beyond is skipped */
     float enter_y, leave_y, per_y; /* two starts, padded in opposite ways */
     int descending;
+    int base; /* the terrain's */
     const holm_child_order *order;
 } box_ray;
 
@@ -37,7 +41,8 @@ HOT_INLINE int least_start_level(const holm_terrain *terrain) {
     return terrain->totals.not_loaded ? REGION_LEVEL : CELL_LEVEL - 1;
 }
 
-HOT_INLINE void make_box_ray(const holm_grid *grid, const segment *ray, box_ray *box) {
+HOT_INLINE void make_box_ray(const holm_terrain *terrain, const segment *ray, box_ray *box) {
+    const holm_grid *grid = &terrain->grid;
     const double rounding = 0x1p-20; /* of a float, with room to spare */
     double length = fabs(ray->move.x) + fabs(ray->move.z);
     double padding_y = grid->overshoot + rounding * (fabs(ray->from.y) + fabs(ray->move.y));
@@ -55,6 +60,7 @@ HOT_INLINE void make_box_ray(const holm_grid *grid, const segment *ray, box_ray 
                      .leave_y = (float)(ray->from.y - padding_y),
                      .per_y = (float)ray->per.y,
                      .descending = ray->per.y < 0,
+                     .base = terrain->base,
                      .order = &holm_child_orders[ray->move.z < 0][ray->move.x < 0]};
 }
 
@@ -70,13 +76,18 @@ HOT_INLINE const holm_block *region_block(const holm_terrain *terrain, node at) 
     return block_over(&terrain->levels[at.level - REGION_LEVEL], at.level, at.column, at.row);
 }
 
-/* These two are for a loaded patch. */
+/* These three are for a loaded patch. */
 HOT_INLINE const holm_block *patch_block(const holm_patch *patch, node at) {
     return block_over(&patch->levels[at.level - LEAF_LEVEL], at.level, within_patch(at.column),
                       within_patch(at.row));
 }
 HOT_INLINE const uint16_t *node_samples(const holm_patch *patch, node at) {
     return cell_corner(patch, within_patch(at.column), within_patch(at.row));
+}
+
+HOT_INLINE const holm_block *node_block(const holm_terrain *terrain, const holm_patch *patch,
+                                        node at) {
+    return at.level >= REGION_LEVEL ? region_block(terrain, at) : patch_block(patch, at);
 }
 
 HOT_INLINE void prefetch_rows(const uint16_t *first, int count) {
@@ -103,6 +114,11 @@ HOT_INLINE lane_intervals cross_heights(const box_ray *ray, vi first, vi last) {
     vf per = vf_set(ray->per_y);
     return (lane_intervals){vf_mul(vf_sub(vf_from_int(first), vf_set(ray->enter_y)), per),
                             vf_mul(vf_sub(vf_from_int(last), vf_set(ray->leave_y)), per)};
+}
+
+HOT_INLINE lane_intervals cross_span(const box_ray *ray, vi low, vi high) {
+    vi swap = vi_and(vi_xor(low, high), vi_set(-ray->descending));
+    return cross_heights(ray, vi_xor(low, swap), vi_xor(high, swap));
 }
 
 HOT_INLINE lane_intervals overlap(lane_intervals a, lane_intervals b) {
@@ -134,29 +150,44 @@ HOT_INLINE unsigned touch_children(const box_ray *ray, node at, const lane_inter
     return touched;
 }
 
-HOT_INLINE unsigned touch_block(const box_ray *ray, node at, const holm_block *block) {
-    const uint16_t *first = block->bounds[ray->descending], *last = block->bounds[!ray->descending];
-    lane_intervals heights[2] = {
-        cross_heights(ray, vi_load_u16(first), vi_load_u16(last)),
-        cross_heights(ray, vi_load_u16(first + LANES), vi_load_u16(last + LANES))};
+/* The two rows of children from `child` on. */
+HOT_INLINE lane_intervals cross_children_spans(const box_ray *ray, const holm_block *block,
+                                               int child, holm_style style) {
+    if (style == HOLM_STYLE_BLOCKS) {
+        vi low = vi_load_u16(block->bounds[LOW] + child),
+           high = vi_load_u16(block->bounds[HIGH] + child);
+        return cross_span(ray, vi_select(vi_greater(low, high), low, vi_set(ray->base)), high);
+    }
+    return cross_heights(ray, vi_load_u16(block->bounds[ray->descending] + child),
+                         vi_load_u16(block->bounds[!ray->descending] + child));
+}
+
+HOT_INLINE unsigned touch_block(const box_ray *ray, node at, const holm_block *block,
+                                holm_style style) {
+    lane_intervals heights[2] = {cross_children_spans(ray, block, 0, style),
+                                 cross_children_spans(ray, block, LANES, style)};
     return touch_children(ray, at, heights);
 }
 
 /* The rows of cells from `near` down. */
-HOT_INLINE lane_intervals cross_two_rows(const box_ray *ray, const uint16_t *near) {
+HOT_INLINE lane_intervals cross_two_rows(const box_ray *ray, const uint16_t *near,
+                                         holm_style style) {
     const uint16_t *middle = near + STRIP_PITCH, *far = middle + STRIP_PITCH;
-    vi h00 = vi_load_u16_halves(near, middle), h10 = vi_load_u16_halves(near + 1, middle + 1);
+    vi h00 = vi_load_u16_halves(near, middle);
+    if (style == HOLM_STYLE_BLOCKS)
+        return cross_span(ray, vi_set(ray->base), h00);
+    vi h10 = vi_load_u16_halves(near + 1, middle + 1);
     vi h01 = vi_load_u16_halves(middle, far), h11 = vi_load_u16_halves(middle + 1, far + 1);
     vi low = vi_min16(vi_min16(h00, h10), vi_min16(h01, h11));
     vi high = vi_max16(vi_max16(h00, h10), vi_max16(h01, h11));
-    vi swap = vi_and(vi_xor(low, high), vi_set(-ray->descending));
-    return cross_heights(ray, vi_xor(low, swap), vi_xor(high, swap));
+    return cross_span(ray, low, high);
 }
 
 /* Holes and cells past the terrain's edge are not left out here. */
-HOT_INLINE unsigned touch_leaf(const box_ray *ray, node at, const uint16_t *corner) {
-    lane_intervals heights[2] = {cross_two_rows(ray, corner),
-                                 cross_two_rows(ray, corner + STRIP_PITCH + STRIP_PITCH)};
+HOT_INLINE unsigned touch_leaf(const box_ray *ray, node at, const uint16_t *corner,
+                               holm_style style) {
+    lane_intervals heights[2] = {cross_two_rows(ray, corner, style),
+                                 cross_two_rows(ray, corner + STRIP_PITCH + STRIP_PITCH, style)};
     return touch_children(ray, (node){CELL_LEVEL, at.column, at.row}, heights);
 }
 

@@ -1,7 +1,8 @@
-/* The two triangles of a cell. Every query gets its surface from here. */
+/* A cell, and its two triangles. Every query on smooth terrain gets its surface from here. */
 #ifndef HOLM_CELL_H
 #define HOLM_CELL_H
 
+#include "base/point.h"
 #include "holm/query.h"
 #include "terrain/holes.h"
 #include "terrain/terrain.h"
@@ -49,6 +50,21 @@ HOT_INLINE holm_point normal_of(gradient rise) {
     return (holm_point){0 - rise.x * up, up, 0 - rise.z * up};
 }
 
+HOT_INLINE holm_point point_to_world(const holm_grid *grid, holm_point at) {
+    return (holm_point){axis_to_world(&grid->x, at.x), steps_to_height(grid, at.y),
+                        axis_to_world(&grid->z, at.z)};
+}
+
+HOT_INLINE holm_point clamp_point(holm_point at, holm_point low, holm_point high) {
+    return (holm_point){clamp_double(at.x, low.x, high.x), clamp_double(at.y, low.y, high.y),
+                        clamp_double(at.z, low.z, high.z)};
+}
+
+/* Whether a place across a cell, from 0 to 1, may be on the next cell too. */
+HOT_INLINE bool is_near_border(const holm_grid *grid, double across) {
+    return fabs(across - 0.5) > 0.5 - 2 * grid->cell_slack;
+}
+
 /* A point on the map, and the cell that it is in. */
 typedef struct {
     const holm_patch *patch;
@@ -80,6 +96,10 @@ HOT_INLINE bool spot_is_hole(const holm_terrain *terrain, const spot *at) {
            is_hole(at->patch, within_patch(at->column), within_patch(at->row));
 }
 
+HOT_INLINE bool spot_is_near_border(const holm_grid *grid, const spot *at) {
+    return is_near_border(grid, at->x) | is_near_border(grid, at->z);
+}
+
 HOT_INLINE cell_surface load_cell(const uint16_t *corners, int main_diagonal) {
     return make_cell(corners[0], corners[1], corners[STRIP_PITCH], corners[STRIP_PITCH + 1],
                      main_diagonal);
@@ -92,7 +112,12 @@ HOT_INLINE cell_surface spot_surface(const holm_terrain *terrain, const spot *at
 }
 
 /* In steps. The patch is loaded. */
+HOT_INLINE int spot_top(const spot *at) {
+    return *spot_corners(at);
+}
 HOT_INLINE double spot_height(const holm_terrain *terrain, const spot *at) {
+    if (is_blocks(terrain))
+        return spot_top(at);
     cell_surface cell = spot_surface(terrain, at);
     return cell_height(&cell, at->x, at->z);
 }

@@ -4,11 +4,11 @@
 
 #include "query/cell.h"
 
-/* A point in a hole is ground if it is on the border of a solid cell. Moves the spot there. */
-OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
+/* Moves a spot on a border to a solid cell that shares it: on blocks, the highest. */
+OUT_OF_LINE holm_answer cross_border(const holm_terrain *terrain, spot *at) {
     const holm_grid *grid = &terrain->grid;
     double x = at->column + at->x, z = at->row + at->z, slack = grid->cell_slack;
-    if (max_double(fabs(at->x - 0.5), fabs(at->z - 0.5)) < 0.5 - 2 * slack)
+    if (!spot_is_near_border(grid, at))
         return HOLM_MISS;
     holm_answer answer = HOLM_MISS;
     for (int side = 0; side < 4; side++) {
@@ -17,7 +17,9 @@ OUT_OF_LINE holm_answer move_to_rim(const holm_terrain *terrain, spot *at) {
         spot beside = spot_in(terrain, column, row, x, z);
         if (!beside.patch->samples)
             return HOLM_NOT_LOADED;
-        if (answer == HOLM_MISS && !spot_is_hole(terrain, &beside)) {
+        bool is_better =
+            answer == HOLM_MISS || (is_blocks(terrain) && spot_top(&beside) > spot_top(at));
+        if (is_better && !spot_is_hole(terrain, &beside)) {
             *at = beside;
             answer = HOLM_HIT;
         }
@@ -40,10 +42,11 @@ HOT_INLINE holm_answer locate(const holm_terrain *terrain, double x, double z, s
 }
 
 HOT_INLINE holm_answer find_ground(const holm_terrain *terrain, holm_answer located, spot *at) {
-    if (located != HOLM_HIT || !spot_is_hole(terrain, at))
+    if (located != HOLM_HIT || !(spot_is_hole(terrain, at) ||
+                                 (is_blocks(terrain) && spot_is_near_border(&terrain->grid, at))))
         return located;
     spot moved = *at; /* a copy, so that `at` can stay in registers */
-    holm_answer answer = move_to_rim(terrain, &moved);
+    holm_answer answer = cross_border(terrain, &moved);
     *at = moved;
     return answer;
 }

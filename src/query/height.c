@@ -14,9 +14,12 @@ OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, d
     return answer;
 }
 
-/* Takes a solid cell short of the far edges, and leaves the rest to height_anywhere. */
+typedef enum { PLAIN, ANY_SMOOTH, ANY_BLOCKS } terrain_kind;
+
+/* Takes a solid cell short of the far edges, or a block inside its border, and leaves the rest to
+ * height_anywhere. */
 HOT_INLINE holm_answer usual_height(const holm_terrain *terrain, double x, double z, double *y,
-                                    bool is_plain) {
+                                    terrain_kind kind) {
     const holm_grid *grid = &terrain->grid;
     double grid_x = axis_to_grid(&grid->x, x);
     if (!axis_surely_contains(&grid->x, grid_x))
@@ -25,22 +28,30 @@ HOT_INLINE holm_answer usual_height(const holm_terrain *terrain, double x, doubl
     if (!axis_surely_contains(&grid->z, grid_z))
         return height_anywhere(terrain, x, z, y);
     spot at = spot_in(terrain, (int)grid_x, (int)grid_z, grid_x, grid_z);
-    if (!is_plain && (!at.patch->samples || spot_is_hole(terrain, &at)))
+    if (kind != PLAIN && (!at.patch->samples || spot_is_hole(terrain, &at)))
         return height_anywhere(terrain, x, z, y);
-    cell_surface cell = is_plain ? load_cell(spot_corners(&at), true) : spot_surface(terrain, &at);
+    if (kind == ANY_BLOCKS) {
+        if (spot_is_near_border(grid, &at))
+            return height_anywhere(terrain, x, z, y);
+        *y = steps_to_height(grid, spot_top(&at));
+        return HOLM_HIT;
+    }
+    cell_surface cell =
+        kind == PLAIN ? load_cell(spot_corners(&at), true) : spot_surface(terrain, &at);
     *y = steps_to_height(grid, cell_height(&cell, at.x, at.z));
     return HOLM_HIT;
 }
 
 OUT_OF_LINE holm_answer height_on_any_terrain(const holm_terrain *terrain, double x, double z,
                                               double *y) {
-    return usual_height(terrain, x, z, y, false);
+    return is_blocks(terrain) ? usual_height(terrain, x, z, y, ANY_BLOCKS)
+                              : usual_height(terrain, x, z, y, ANY_SMOOTH);
 }
 
 /* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
  * on a large terrain the time goes by the count of instructions. */
 holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
-    return terrain->is_plain ? usual_height(terrain, x, z, y, true)
+    return terrain->is_plain ? usual_height(terrain, x, z, y, PLAIN)
                              : height_on_any_terrain(terrain, x, z, y);
 }
 
@@ -114,13 +125,31 @@ HOT_INLINE void interpolate_chunk(const holm_terrain *restrict terrain, const ch
     }
 }
 
+/* Gives a bit for each point on a border, where another block may be higher. */
+HOT_INLINE unsigned read_chunk_tops(const holm_grid *restrict grid, const chunk *restrict in,
+                                    double *restrict heights) {
+    int32_t tops[CHUNK], on_border[CHUNK];
+    for (int i = 0; i < CHUNK; i++)
+        tops[i] = *in->corners[i];
+    for (int i = 0; i < CHUNK; i++) {
+        heights[i] = steps_to_height(grid, tops[i]);
+        on_border[i] =
+            (is_near_border(grid, in->x[i]) ? -1 : 0) | (is_near_border(grid, in->z[i]) ? -1 : 0);
+    }
+    return vi_mask_bits(vi_load(on_border));
+}
+
 HOT_INLINE void finish_chunk(const holm_terrain *terrain, const chunk *in, holm_point *points,
                              holm_answer *answers) {
     double heights[CHUNK];
-    interpolate_chunk(terrain, in, heights);
+    unsigned unusual = in->unusual;
+    if (is_blocks(terrain))
+        unusual |= read_chunk_tops(&terrain->grid, in, heights);
+    else
+        interpolate_chunk(terrain, in, heights);
     for (int i = 0; i < CHUNK; i++)
         answers[i] = HOLM_HIT;
-    for (unsigned left = in->unusual; left; left &= left - 1) {
+    for (unsigned left = unusual; left; left &= left - 1) {
         int i = lowest_bit(left);
         heights[i] = points[i].y;
         answers[i] = height_anywhere(terrain, points[i].x, points[i].z, &heights[i]);

@@ -12,6 +12,7 @@ enum { GROUP = 8 };
 typedef struct {
     const holm_terrain *terrain;
     ray_goal goal;
+    holm_style style;
     int group; /* 1 if a patch may not be loaded, since that ends the search */
     ray_search search;
 } walker;
@@ -37,28 +38,36 @@ HOT_INLINE node next_child(const walker *walk, int parent_level, child_cursor *c
 }
 
 /* Every visit says whether the search is over. */
-HOT_INLINE bool visit_cell(walker *walk, node cell) {
+HOT_INLINE bool visit_cell(walker *walk, node cell, holm_style style) {
     crossing way;
-    return touches_cell(walk->terrain, &walk->search, cell, &way) &&
-           take_meeting(walk->terrain, walk->goal, &walk->search, cell, &way);
+    return touches_cell(walk->terrain, &walk->search, cell, &way, style) &&
+           take_meeting(walk->terrain, walk->goal, &walk->search, cell, &way, style);
 }
 
-static bool visit_cells(walker *walk, const opened_node *leaves) {
+HOT_INLINE bool visit_cells(walker *walk, const opened_node *leaves, holm_style style) {
     child_cursor cursor = {leaves, leaves->children};
     while (cursor.children) {
-        if (visit_cell(walk, next_child(walk, CELL_LEVEL, &cursor)))
+        if (visit_cell(walk, next_child(walk, CELL_LEVEL, &cursor), style))
             return true;
     }
     return false;
 }
 
-HOT_INLINE unsigned open_node(walker *walk, node at) {
+static bool visit_smooth_cells(walker *walk, const opened_node *leaves) {
+    return visit_cells(walk, leaves, HOLM_STYLE_SMOOTH);
+}
+
+static bool visit_walled_cells(walker *walk, const opened_node *leaves) {
+    return visit_cells(walk, leaves, HOLM_STYLE_BLOCKS);
+}
+
+HOT_INLINE unsigned open_node(walker *walk, node at, holm_style style) {
     const box_ray *box = &walk->search.box;
     if (at.level >= REGION_LEVEL)
-        return touch_block(box, at, region_block(walk->terrain, at));
+        return touch_block(box, at, region_block(walk->terrain, at), style);
     const holm_patch *patch = node_patch(walk->terrain, at);
     if (at.level == CELL_LEVEL)
-        return touch_leaf(box, at, node_samples(patch, at));
+        return touch_leaf(box, at, node_samples(patch, at), style);
     if (at.level == PATCH_LEVELS && !patch->samples) {
         walk->search.answer = HOLM_NOT_LOADED;
         return 0;
@@ -68,7 +77,7 @@ HOT_INLINE unsigned open_node(walker *walk, node at) {
     if (at.level == LEAF_LEVEL && walk->goal == WANT_NEAREST &&
         patch->cells.rows >= within_patch(at.row) + SIDE)
         prefetch_rows(node_samples(patch, at), SIDE + 1);
-    return touch_block(box, at, patch_block(patch, at));
+    return touch_block(box, at, patch_block(patch, at), style);
 }
 
 static bool visit_leaves(walker *walk, const opened_node *parents);
@@ -77,9 +86,11 @@ static bool visit_middle_blocks(walker *walk, const opened_node *parents);
 static bool visit_upper_blocks(walker *walk, int parent_level, const opened_node *parents);
 
 /* The levels inside a patch get most of the steps, so each has its own copy of the loop. */
-HOT_INLINE bool visit_children(walker *walk, int parent_level, const opened_node *parents) {
+HOT_INLINE bool visit_children(walker *walk, int parent_level, const opened_node *parents,
+                               holm_style style) {
     if (parent_level == CELL_LEVEL)
-        return visit_cells(walk, parents);
+        return style == HOLM_STYLE_BLOCKS ? visit_walled_cells(walk, parents)
+                                          : visit_smooth_cells(walk, parents);
     if (parent_level == LEAF_LEVEL)
         return visit_leaves(walk, parents);
     if (parent_level == LEAF_LEVEL + 1)
@@ -88,23 +99,30 @@ HOT_INLINE bool visit_children(walker *walk, int parent_level, const opened_node
                                         : visit_upper_blocks(walk, parent_level, parents);
 }
 
-HOT_INLINE bool open_in_groups(walker *walk, int parent_level, const opened_node *parents) {
+HOT_INLINE bool open_in_style(walker *walk, int parent_level, const opened_node *parents,
+                              holm_style style) {
     child_cursor cursor = {parents, parents->children};
     do {
         opened_node opened[GROUP + 1], *end = opened;
         int room = walk->group;
         do {
             node at = next_child(walk, parent_level, &cursor);
-            unsigned children = open_node(walk, at);
+            unsigned children = open_node(walk, at, style);
             *end = (opened_node){at.column, at.row, children};
             end += children != 0;
         } while (cursor.children && --room);
         end->children = 0;
-        if (end > opened ? visit_children(walk, parent_level - 1, opened)
+        if (end > opened ? visit_children(walk, parent_level - 1, opened, style)
                          : walk->search.answer == HOLM_NOT_LOADED)
             return true;
     } while (cursor.children);
     return false;
+}
+
+HOT_INLINE bool open_in_groups(walker *walk, int parent_level, const opened_node *parents) {
+    return walk->style == HOLM_STYLE_BLOCKS
+               ? open_in_style(walk, parent_level, parents, HOLM_STYLE_BLOCKS)
+               : open_in_style(walk, parent_level, parents, HOLM_STYLE_SMOOTH);
 }
 
 static bool visit_leaves(walker *walk, const opened_node *parents) {
@@ -128,18 +146,19 @@ HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm
                            ray_goal goal) {
     walk->terrain = terrain;
     walk->goal = goal;
+    walk->style = terrain->settings.style;
     walk->group = terrain->totals.not_loaded ? 1 : GROUP;
     return start_search(terrain, ray, &walk->search);
 }
 
 HOT_INLINE void walk_from(walker *walk, node first) {
     if (first.level < CELL_LEVEL) {
-        visit_cell(walk, first);
+        visit_cell(walk, first, walk->style);
         return;
     }
-    opened_node opened[2] = {{first.column, first.row, open_node(walk, first)}};
+    opened_node opened[2] = {{first.column, first.row, open_node(walk, first, walk->style)}};
     if (opened->children)
-        visit_children(walk, first.level, opened);
+        visit_children(walk, first.level, opened, walk->style);
 }
 
 /* A ray that is near the ground at one end will need the finest levels there. */
@@ -159,7 +178,7 @@ holm_answer KERNEL(holm_cast_ray)(const holm_terrain *terrain, const holm_ray *r
     if (first.level > LEAF_LEVEL)
         prefetch_around(terrain, walk.search.ray.from);
     walk_from(&walk, first);
-    return write_hit(terrain, ray, &walk.search, hit);
+    return write_hit(terrain, ray, &walk.search, hit, walk.style);
 }
 
 OUT_OF_LINE holm_answer walk_line_of_sight(const holm_terrain *terrain, const holm_ray *ray) {

@@ -140,18 +140,19 @@ HOT_INLINE queue fetch_blocks(const holm_terrain *terrain, queue blocks) {
     return loaded;
 }
 
-HOT_INLINE void step_cells(const holm_terrain *terrain, ray_goal goal, queue cells) {
+HOT_INLINE void step_cells(const holm_terrain *terrain, ray_goal goal, queue cells,
+                           holm_style style) {
     queue touching = empty_queue(cells.first);
     FOR_EACH (ray, cells)
-        add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way));
+        add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way, style));
     FOR_EACH (ray, touching) {
-        if (take_meeting(terrain, goal, &ray->search, ray->at, &ray->way))
+        if (take_meeting(terrain, goal, &ray->search, ray->at, &ray->way, style))
             end_walk(ray);
     }
 }
 
 /* The steps that need no new memory go between fetching that for the others and using it. */
-HOT_INLINE void step_rays(const batch *all, ray_goal goal) {
+HOT_INLINE void step_rays(const batch *all, ray_goal goal, holm_style style) {
     const holm_terrain *terrain = all->terrain;
     queue_slots slots[4];
     queue regions = empty_queue(slots[0]), blocks = empty_queue(slots[1]);
@@ -165,17 +166,18 @@ HOT_INLINE void step_rays(const batch *all, ray_goal goal) {
     }
     blocks = fetch_blocks(terrain, blocks);
     fetch_leaves(terrain, leaves);
-    step_cells(terrain, goal, cells);
+    step_cells(terrain, goal, cells, style);
     FOR_EACH (ray, regions) {
-        uint64_t children = touch_block(&ray->search.box, ray->at, region_block(terrain, ray->at));
+        uint64_t children =
+            touch_block(&ray->search.box, ray->at, region_block(terrain, ray->at), style);
         ray->pending_regions |= children << (ray->at.level - REGION_LEVEL) * BLOCK_CHILDREN;
     }
     FOR_EACH (ray, blocks) {
-        uint64_t children = touch_block(&ray->search.box, ray->at, ray->memory);
+        uint64_t children = touch_block(&ray->search.box, ray->at, ray->memory, style);
         ray->pending |= children << ray->at.level * BLOCK_CHILDREN;
     }
     FOR_EACH (ray, leaves)
-        ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory);
+        ray->pending |= touch_leaf(&ray->search.box, ray->at, ray->memory, style);
 }
 
 HOT_INLINE void take_pending(flight *ray, uint64_t *pending, int first_level) {
@@ -205,7 +207,7 @@ HOT_INLINE void advance_rays(batch *all) {
     all->idle = idle;
 }
 
-HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
+HOT_INLINE void write_hits(const batch *all, holm_hit *hits, holm_style style) {
     queue_slots slots;
     queue met = empty_queue(slots);
     FOR_EACH (ray, all->idle) {
@@ -213,11 +215,12 @@ HOT_INLINE void write_hits(const batch *all, holm_hit *hits) {
         add_if(&met, ray, ray->search.answer == HOLM_HIT);
     }
     FOR_EACH (ray, met)
-        write_hit(all->terrain, &all->rays[ray->index], &ray->search, &hits[ray->index]);
+        write_hit(all->terrain, &all->rays[ray->index], &ray->search, &hits[ray->index], style);
 }
 
 HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, size_t count,
-                             ray_goal goal, holm_hit *hits, holm_answer *answers) {
+                             ray_goal goal, holm_hit *hits, holm_answer *answers,
+                             holm_style style) {
     flight flights[IN_FLIGHT];
     queue_slots slots[2];
     batch all = {terrain,
@@ -232,10 +235,10 @@ HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, 
         start_rays(&all, goal);
         if (all.walking.end == all.walking.first)
             return;
-        step_rays(&all, goal);
+        step_rays(&all, goal, style);
         advance_rays(&all);
         if (goal == WANT_NEAREST) {
-            write_hits(&all, hits);
+            write_hits(&all, hits, style);
         } else {
             FOR_EACH (ray, all.idle)
                 answers[ray->index] = ray->search.answer;
@@ -245,10 +248,16 @@ HOT_INLINE void search_batch(const holm_terrain *terrain, const holm_ray *rays, 
 
 void KERNEL(holm_cast_rays)(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,
                             size_t count) {
-    search_batch(terrain, rays, count, WANT_NEAREST, hits, NULL);
+    if (is_blocks(terrain))
+        search_batch(terrain, rays, count, WANT_NEAREST, hits, NULL, HOLM_STYLE_BLOCKS);
+    else
+        search_batch(terrain, rays, count, WANT_NEAREST, hits, NULL, HOLM_STYLE_SMOOTH);
 }
 
 void KERNEL(holm_rays_blocked)(const holm_terrain *terrain, const holm_ray *rays,
                                holm_answer *answers, size_t count) {
-    search_batch(terrain, rays, count, WANT_ANY, NULL, answers);
+    if (is_blocks(terrain))
+        search_batch(terrain, rays, count, WANT_ANY, NULL, answers, HOLM_STYLE_BLOCKS);
+    else
+        search_batch(terrain, rays, count, WANT_ANY, NULL, answers, HOLM_STYLE_SMOOTH);
 }

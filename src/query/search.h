@@ -3,6 +3,7 @@
 #define HOLM_SEARCH_H
 
 #include "query/boxes.h"
+#include "query/face_hits.h"
 
 typedef enum { WANT_NEAREST, WANT_ANY } ray_goal;
 
@@ -17,7 +18,7 @@ typedef struct {
 HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
     const holm_grid *grid = &terrain->grid;
     holm_point first = ray->from, last = segment_point(ray, 1);
-    double top = terrain->span.high + grid->overshoot, bottom = terrain->span.low - grid->overshoot;
+    double top = terrain->span.high + grid->overshoot, bottom = terrain->base - grid->overshoot;
     if (first.y > top) {
         interval level = clip((interval){0, 1}, first.y, ray->per.y, bottom, top);
         first = segment_point(ray, min_double(level.enter, 1));
@@ -34,8 +35,8 @@ HOT_INLINE node first_node(const holm_terrain *terrain, const segment *ray) {
 
 HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, ray_search *search) {
     search->answer = HOLM_MISS;
-    make_segment(&terrain->grid, ray, &search->ray);
-    make_box_ray(&terrain->grid, &search->ray, &search->box);
+    make_segment(terrain, ray, &search->ray);
+    make_box_ray(terrain, &search->ray, &search->box);
     return first_node(terrain, &search->ray);
 }
 
@@ -47,24 +48,31 @@ HOT_INLINE spot node_spot(const holm_terrain *terrain, node cell) {
     return spot_in(terrain, cell.column, cell.row, cell.column, cell.row);
 }
 
+/* A solid block always passes: its box has been tested, and its faces are left to take_meeting. */
 HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *search, node cell,
-                             crossing *way) {
+                             crossing *way, holm_style style) {
     if (cell.column >= terrain->grid.x.cells || cell.row >= terrain->grid.z.cells)
         return false;
     spot at = node_spot(terrain, cell);
-    return !spot_is_hole(terrain, &at) && cross_cell(terrain, &search->ray, &at, way);
+    return !spot_is_hole(terrain, &at) &&
+           (style == HOLM_STYLE_BLOCKS || cross_cell(terrain, &search->ray, &at, way));
 }
 
 /* Takes a cell that the ray touches, and says whether the search is over. Cells come in order along
  * the ray, so the first meeting is the earliest unless it is on a border that the ray shares with
  * another cell. */
 HOT_INLINE bool take_meeting(const holm_terrain *terrain, ray_goal goal, ray_search *search,
-                             node cell, const crossing *way) {
+                             node cell, const crossing *way, holm_style style) {
+    meeting met;
+    if (style == HOLM_STYLE_BLOCKS &&
+        !meet_block(terrain, &search->ray, node_spot(terrain, cell), &met))
+        return false;
     bool is_first = search->answer == HOLM_MISS;
     search->answer = HOLM_HIT;
     if (goal == WANT_ANY && !terrain->totals.not_loaded)
         return true;
-    meeting met = find_meeting(&terrain->grid, &search->ray, node_spot(terrain, cell), way);
+    if (style != HOLM_STYLE_BLOCKS)
+        met = find_meeting(&terrain->grid, &search->ray, node_spot(terrain, cell), way);
     if (!is_first && !is_earlier(&met, &search->earliest))
         return false;
     search->earliest = met;
@@ -73,11 +81,13 @@ HOT_INLINE bool take_meeting(const holm_terrain *terrain, ray_goal goal, ray_sea
 }
 
 HOT_INLINE holm_answer write_hit(const holm_terrain *terrain, const holm_ray *ray,
-                                 const ray_search *search, holm_hit *hit) {
-    if (search->answer == HOLM_HIT)
-        describe_hit(terrain, ray, &search->ray, &search->earliest, hit);
-    else
+                                 const ray_search *search, holm_hit *hit, holm_style style) {
+    if (search->answer != HOLM_HIT)
         *hit = (holm_hit){.answer = search->answer, .fraction = 1};
+    else if (style == HOLM_STYLE_BLOCKS)
+        describe_block_hit(terrain, ray, &search->ray, &search->earliest, hit);
+    else
+        describe_hit(terrain, ray, &search->ray, &search->earliest, hit);
     return search->answer;
 }
 

@@ -26,11 +26,14 @@ static holm_point point_where(triple from, triple to, int axis, double value) {
     return (holm_point){point.at[0], point.at[1], point.at[2]};
 }
 
-/* The cut depends on the terrain's settings alone, not on its heights or on what is loaded. */
-static bool cut_ray(const holm_grid *grid, const holm_ray *ray, ray_part *part) {
+/* The cut does not depend on what is loaded, nor on the heights unless they put the base of blocks
+ * under the lowest sample. Heights then count for less, to keep the part that is left as short. */
+static bool cut_ray(const holm_terrain *terrain, const holm_ray *ray, ray_part *part) {
+    const holm_grid *grid = &terrain->grid;
+    double bottom = min_int(terrain->base, 0), stretch = 1 - bottom / UINT16_MAX;
     triple from = to_triple(ray->from), to = to_triple(ray->to);
-    triple units = {{grid->x.spacing, grid->height_step, grid->z.spacing}};
-    triple lows = {{grid->x.origin, steps_to_height(grid, 0), grid->z.origin}};
+    triple units = {{grid->x.spacing, grid->height_step * stretch, grid->z.spacing}};
+    triple lows = {{grid->x.origin, steps_to_height(grid, bottom), grid->z.origin}};
     triple highs = {{grid->x.edge, steps_to_height(grid, UINT16_MAX), grid->z.edge}};
     int longest = 0;
     double longest_run = 0;
@@ -56,11 +59,11 @@ static bool cut_ray(const holm_grid *grid, const holm_ray *ray, ray_part *part) 
     return is_near_terrain(ray_to_grid(grid, &part->ray));
 }
 
-ray_part holm_shorten_ray(const holm_grid *grid, const holm_ray *ray) {
+ray_part holm_shorten_ray(const holm_terrain *terrain, const holm_ray *ray) {
     ray_part part;
-    if (cut_ray(grid, ray, &part))
+    if (cut_ray(terrain, ray, &part))
         return part;
-    holm_point nowhere = {grid->x.origin, steps_to_height(grid, -NEAR_TERRAIN / 4), grid->z.origin};
+    holm_point nowhere = point_to_world(&terrain->grid, (holm_point){0, -NEAR_TERRAIN, 0});
     return (ray_part){{nowhere, nowhere}, 0, 1};
 }
 

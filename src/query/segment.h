@@ -1,4 +1,4 @@
-/* A ray in grid coordinates, and where it meets one cell, in double precision.
+/* A ray in grid coordinates, and where it meets one smooth cell, in double precision.
  *
  * This alone defines a hit: the answer is the earliest meeting over all solid cells. The walk
  * through the pyramid only skips cells that cannot give one, so it has no say in the bits. */
@@ -6,6 +6,7 @@
 #define HOLM_SEGMENT_H
 
 #include "query/cell.h"
+#include "query/interval.h"
 
 /* Its points are from + t·move, for t from 0 to 1. */
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
     double first_fraction, fraction_span;
 } ray_part;
 
-ray_part holm_shorten_ray(const holm_grid *grid, const holm_ray *ray);
+ray_part holm_shorten_ray(const holm_terrain *terrain, const holm_ray *ray);
 
 HOT_INLINE double finite_inverse(double value) {
     return 1 / (value + copysign(0x1p-70, value));
@@ -36,11 +37,12 @@ HOT_INLINE bool is_near_terrain(holm_ray line) {
     return across + (fabs(line.from.y) + fabs(line.to.y)) / 64 <= NEAR_TERRAIN;
 }
 
-HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, segment *ray) {
+HOT_INLINE void make_segment(const holm_terrain *terrain, const holm_ray *world, segment *ray) {
+    const holm_grid *grid = &terrain->grid;
     holm_ray line = ray_to_grid(grid, world);
     bool is_far = !is_near_terrain(line);
     if (is_far) {
-        ray_part part = holm_shorten_ray(grid, world);
+        ray_part part = holm_shorten_ray(terrain, world);
         line = ray_to_grid(grid, &part.ray);
     }
     holm_point move = {line.to.x - line.from.x, line.to.y - line.from.y, line.to.z - line.from.z};
@@ -48,20 +50,18 @@ HOT_INLINE void make_segment(const holm_grid *grid, const holm_ray *world, segme
     *ray = (segment){line.from, move, per, is_far};
 }
 
+HOT_INLINE ray_part part_in_use(const holm_terrain *terrain, const holm_ray *world,
+                                const segment *ray) {
+    return ray->shortened ? holm_shorten_ray(terrain, world) : (ray_part){*world, 0, 1};
+}
+
+HOT_INLINE double fraction_of_whole(const ray_part *part, double t) {
+    return min_double(part->first_fraction + t * part->fraction_span, 1);
+}
+
 HOT_INLINE holm_point segment_point(const segment *ray, double t) {
     return (holm_point){ray->from.x + t * ray->move.x, ray->from.y + t * ray->move.y,
                         ray->from.z + t * ray->move.z};
-}
-
-typedef struct {
-    double enter, leave;
-} interval;
-
-/* Narrows an interval to where from + t / per is between `low` and `high`. */
-HOT_INLINE interval clip(interval range, double from, double per, double low, double high) {
-    double a = (low - from) * per, b = (high - from) * per;
-    return (interval){max_double(min_double(a, b), range.enter),
-                      min_double(max_double(a, b), range.leave)};
 }
 
 /* A ray's way across one cell. Its height above the surface is linear from where it enters to the
@@ -104,8 +104,9 @@ HOT_INLINE bool cross_cell(const holm_terrain *terrain, const segment *ray, cons
 
 typedef struct {
     double t;
-    double t_in_triangle; /* a point of the ray that is clearly over the triangle met */
+    double t_on_face; /* a point of the ray that is clearly over the triangle, or on the block */
     spot at;
+    int rank; /* on a block: its side, plus FACE_COUNT unless the ray came head-on */
     bool from_below;
     bool ambiguous; /* on the cell's border, or a mere touch: a neighbour may meet it first */
 } meeting;
@@ -121,18 +122,20 @@ HOT_INLINE meeting find_meeting(const holm_grid *grid, const segment *ray, spot 
         before > touch ? start + (end - start) * (before / (before - min_double(after, 0))) : start;
     at.x = ray->from.x - at.column + t * ray->move.x;
     at.z = ray->from.z - at.row + t * ray->move.z;
-    double from_centre = max_double(fabs(at.x - 0.5), fabs(at.z - 0.5));
     return (meeting){.t = t,
-                     .t_in_triangle = 0.5 * (start + end),
+                     .t_on_face = 0.5 * (start + end),
                      .at = at,
                      .from_below = way->from_below,
-                     .ambiguous = (from_centre > 0.5 - 2 * grid->cell_slack) | (before <= touch)};
+                     .ambiguous = spot_is_near_border(grid, &at) | (before <= touch)};
 }
 
-/* Ties go to the later row, then the later column, so the order of the search does not matter. */
+/* Ties go to the lower rank, the later row, then the later column, so the order of the search does
+ * not matter. */
 HOT_INLINE bool is_earlier(const meeting *a, const meeting *b) {
     if (a->t != b->t)
         return a->t < b->t;
+    if (a->rank != b->rank)
+        return a->rank < b->rank;
     return a->at.row != b->at.row ? a->at.row > b->at.row : a->at.column > b->at.column;
 }
 
@@ -143,16 +146,15 @@ void holm_settle_hit(const holm_terrain *terrain, const segment *ray, const meet
 HOT_INLINE void describe_hit(const holm_terrain *terrain, const holm_ray *world, const segment *ray,
                              const meeting *met, holm_hit *hit) {
     const spot *at = &met->at;
-    ray_part part =
-        ray->shortened ? holm_shorten_ray(&terrain->grid, world) : (ray_part){*world, 0, 1};
+    ray_part part = part_in_use(terrain, world, ray);
     const holm_point from = part.ray.from, to = part.ray.to;
     cell_surface cell = spot_surface(terrain, at);
-    double onward = met->t_in_triangle - met->t;
+    double onward = met->t_on_face - met->t;
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x + onward * ray->move.x,
                                   at->z + onward * ray->move.z);
     *hit = (holm_hit){.answer = HOLM_HIT,
                       .underside = met->from_below,
-                      .fraction = min_double(part.first_fraction + met->t * part.fraction_span, 1),
+                      .fraction = fraction_of_whole(&part, met->t),
                       .point = {from.x + met->t * (to.x - from.x),
                                 steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z)),
                                 from.z + met->t * (to.z - from.z)},

@@ -3,6 +3,16 @@
 #include "query/ground.h"
 #include "query/kernels.h"
 
+static void set_colour(float colour[3], const double sums[3]) {
+    for (int channel = 0; channel < 3; channel++)
+        colour[channel] = (float)(sums[channel] * (1.0 / (FULL_WEIGHT * UINT8_MAX)));
+}
+
+HOT_INLINE void add_colour(double sums[3], uint64_t channels, double share) {
+    for (int channel = 0; channel < 3; channel++)
+        sums[channel] += share * (uint16_t)(channels >> 16 * channel);
+}
+
 /* False if one of the four cells is not loaded. */
 static bool blend_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
     const holm_grid *grid = &terrain->grid;
@@ -17,13 +27,30 @@ static bool blend_colour(const holm_terrain *terrain, const spot *at, float colo
         const holm_patch *patch = patch_over(terrain, columns[i & 1], rows[i >> 1]);
         if (!patch->samples)
             return false;
-        uint64_t channels = cell_colour(terrain, patch, columns[i & 1], rows[i >> 1]);
-        for (int channel = 0; channel < 3; channel++)
-            sums[channel] += shares[i] * (uint16_t)(channels >> 16 * channel);
+        add_colour(sums, cell_colour(terrain, patch, columns[i & 1], rows[i >> 1]), shares[i]);
     }
-    for (int channel = 0; channel < 3; channel++)
-        colour[channel] = (float)(sums[channel] * (1.0 / (FULL_WEIGHT * UINT8_MAX)));
+    set_colour(colour, sums);
     return true;
+}
+
+/* False if it needs a cell that is not loaded. */
+HOT_INLINE bool describe_slope(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
+    if (!blend_colour(terrain, at, surface->colour))
+        return false;
+    cell_surface cell = spot_surface(terrain, at);
+    gradient rise = cell_gradient(&terrain->grid, &cell, at->x, at->z);
+    surface->y = steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z));
+    surface->normal = normal_of(rise);
+    surface->slope = sqrt(rise.x * rise.x + rise.z * rise.z);
+    return true;
+}
+
+HOT_INLINE void describe_top(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
+    double sums[3] = {0};
+    add_colour(sums, cell_colour(terrain, at->patch, at->column, at->row), 1);
+    set_colour(surface->colour, sums);
+    surface->y = steps_to_height(&terrain->grid, spot_top(at));
+    surface->normal = (holm_point){0, 1, 0};
 }
 
 static holm_answer finish_surface(const holm_terrain *terrain, holm_answer located, spot *at,
@@ -32,13 +59,10 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
     *surface = (holm_surface){.answer = answer};
     if (answer != HOLM_HIT)
         return answer;
-    if (!blend_colour(terrain, at, surface->colour))
+    if (is_blocks(terrain))
+        describe_top(terrain, at, surface);
+    else if (!describe_slope(terrain, at, surface))
         return surface->answer = HOLM_NOT_LOADED;
-    cell_surface cell = spot_surface(terrain, at);
-    gradient rise = cell_gradient(&terrain->grid, &cell, at->x, at->z);
-    surface->y = steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z));
-    surface->normal = normal_of(rise);
-    surface->slope = sqrt(rise.x * rise.x + rise.z * rise.z);
     layer_list used = list_layers(at->patch);
     surface->material =
         strongest_layer(at->patch, &used, within_patch(at->column), within_patch(at->row));
