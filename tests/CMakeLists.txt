@@ -32,6 +32,11 @@ foreach(name coordinates terrain heights rays files damage meshes draw_lists tex
 endforeach()
 holm_add_test(format reference_plane.c reference_reader.c)
 
+target_sources(test_support PRIVATE area_checks.c ray_checks.c shape_checks.c)
+foreach(name block_rays block_bodies)
+    holm_add_test(${name})
+endforeach()
+
 enable_language(CXX)
 pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
 holm_add_test(hand_off bullet_rays.cpp)

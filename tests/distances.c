@@ -12,10 +12,6 @@ static long double distance_to_segment(vec point, vec from, vec to) {
     return length(minus(point, plus(from, along, share)));
 }
 
-static vec normal_of(exact_triangle face) {
-    return cross(minus(face.at[1], face.at[0]), minus(face.at[2], face.at[0]));
-}
-
 static bool is_over(vec point, exact_triangle face) {
     vec normal = normal_of(face);
     bool inside = dot(normal, normal) > 1e-24L;
@@ -72,10 +68,10 @@ double least_distance(const scene *map, const holm_capsule *shape, holm_point mo
     double far = fmax(shape->a.z, shape->b.z) + fmax(move.z, 0) + reach;
     long double least = INFINITY, size = length(minus(b, a)) + reach +
                                          2 * hypot(settings->spacing_x, settings->spacing_z);
-    for (int row = 0; row < settings->rows - 1; row++) {
+    for (int row = 0; row < scene_cells(map).rows; row++) {
         if (is_far(near, far, settings->origin_z, settings->spacing_z, row))
             continue;
-        for (int column = 0; column < settings->columns - 1; column++) {
+        for (int column = 0; column < scene_cells(map).columns; column++) {
             if (!scene_has_ground(map, column, row) ||
                 is_far(left, right, settings->origin_x, settings->spacing_x, column))
                 continue;
@@ -83,7 +79,9 @@ double least_distance(const scene *map, const holm_capsule *shape, holm_point mo
             if (distance_to_segment((vec){corner.x, 0, corner.z}, (vec){a.x, 0, a.z},
                                     (vec){a_end.x, 0, a_end.z}) > size)
                 continue;
-            for (int i = 0; i < 4; i++) {
+            for (int i = 0; i < 2 * parts_of_cell(map); i++) {
+                if (!scene_has_part(map, column, row, i / 2))
+                    continue;
                 exact_triangle face = scene_triangle(map, column, row, i / 2);
                 least =
                     fminl(least, fminl(one_way(swept[i % 2], face), one_way(face, swept[i % 2])));
@@ -98,9 +96,9 @@ bool is_true_normal(const scene *map, holm_point point, holm_point normal) {
     int column = (int)((point.x - settings->origin_x) / settings->spacing_x);
     int row = (int)((point.z - settings->origin_z) / settings->spacing_z), touching = 0;
     bool is_highest = true;
-    for (int i = 0; i < 18; i++) {
+    for (int i = 0; i < 9 * parts_of_cell(map); i++) {
         int x = column + i % 3 - 1, z = row + i / 3 % 3 - 1;
-        if (!scene_has_ground(map, x, z))
+        if (!scene_has_part(map, x, z, i / 9))
             continue;
         exact_triangle face = scene_triangle(map, x, z, i / 9);
         if (distance_to_triangle(to_vec(point), face) > 1e-8)

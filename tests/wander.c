@@ -7,8 +7,9 @@ static double inward(double speed, double position, double origin, double width)
 }
 
 void assert_wanderers_stay_above(const holm_terrain *terrain, int movers, int steps) {
-    holm_settings map = holm_describe(terrain).settings;
-    double width = (map.columns - 1) * map.spacing_x, depth = (map.rows - 1) * map.spacing_z;
+    holm_info info = holm_describe(terrain);
+    holm_settings map = info.settings;
+    double width = info.cells.columns * map.spacing_x, depth = info.cells.rows * map.spacing_z;
     rng random = {9};
     long standing = 0;
     for (int i = 0; i < movers; i++) {

@@ -52,8 +52,12 @@ typedef struct {
     holm_point min, max;
 } holm_box;
 
+/* A cell's ground is parts 0 and 1. A block has two more for each wall that goes down from it: on
+ * its sides toward −x, +z, +x and −z, in that order. */
+enum { HOLM_MAX_PARTS = 10 };
+
 typedef struct {
-    holm_point corners[3]; /* counter-clockwise from above */
+    holm_point corners[3]; /* counter-clockwise from outside the ground */
     int32_t column, row;   /* of its cell */
     int32_t part;          /* which of the cell's triangles; with those two, a stable name */
     /* Bit i is set if the edge from corner i to the next is a ridge or a rim. The others are flat

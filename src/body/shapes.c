@@ -84,25 +84,29 @@ static holm_answer push_out(const holm_terrain *terrain, const holm_capsule *sha
     return HOLM_MISS;
 }
 
-/* A shape whose axis has only just passed through a wall goes back through it, rather than up. */
-static bool leave_by_wall(const holm_terrain *terrain, const holm_capsule *shape,
-                          holm_contact *way) {
+/* A shape with an end just inside a wall goes back through it, if that frees it in less than the
+ * way that it has. */
+static holm_answer leave_by_wall(const holm_terrain *terrain, const holm_capsule *shape,
+                                 holm_contact *way) {
     const holm_grid *grid = &terrain->grid;
     double reach = shape->radius + min_double(grid->x.spacing, grid->z.spacing) / 2;
-    bool is_found = false;
+    holm_answer left = HOLM_MISS;
     for (int end = 0; end < 2; end++) {
         holm_closest near;
-        if (holm_closest_point(terrain, end ? shape->b : shape->a, reach, &near) != HOLM_HIT ||
-            near.normal.y != 0)
-            continue;
+        holm_answer answer = holm_closest_point(terrain, end ? shape->b : shape->a, reach, &near);
         double depth = working_radius(terrain, shape) - near.distance;
-        holm_capsule pushed = moved_by(shape, point_scale(near.normal, depth));
-        if (depth > 0 && depth < way->depth && holm_overlaps(terrain, &pushed) == HOLM_MISS) {
-            *way = (holm_contact){near.point, near.normal, depth};
-            is_found = true;
+        if (answer == HOLM_HIT && near.normal.y == 0 && depth > 0 && depth < way->depth) {
+            holm_capsule pushed = moved_by(shape, point_scale(near.normal, depth));
+            answer = holm_overlaps(terrain, &pushed);
+            if (answer == HOLM_MISS) {
+                *way = (holm_contact){near.point, near.normal, depth};
+                left = HOLM_HIT;
+            }
         }
+        if (answer == HOLM_NOT_LOADED)
+            return answer;
     }
-    return is_found;
+    return left;
 }
 
 /* A short move that frees a shape. Straight up always does; along the normal of what the shape then
@@ -118,8 +122,9 @@ static holm_answer find_way_out(const holm_terrain *terrain, const holm_capsule 
         return answer;
     const holm_contact straight_up = {rest.point, {0, 1, 0}, rest.depth};
     *way = straight_up;
-    if (is_blocks(terrain) && leave_by_wall(terrain, shape, way))
-        return HOLM_HIT;
+    answer = is_blocks(terrain) ? leave_by_wall(terrain, shape, way) : HOLM_MISS;
+    if (answer != HOLM_MISS)
+        return answer;
     *way = (holm_contact){rest.point, rest.normal, rest.depth * rest.normal.y};
     holm_point push = point_scale(way->normal, way->depth);
     holm_capsule pushed = moved_by(shape, push);

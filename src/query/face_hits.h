@@ -28,6 +28,9 @@ HOT_INLINE int flat_axis(int side) {
     return axes[side];
 }
 
+/* How a ray enters a face's box, from the surest to the least sure. */
+enum { HEAD_ON, AT_RIM, EDGEWISE };
+
 HOT_INLINE bool meet_face(const holm_terrain *terrain, const segment *ray, const spot *at, int side,
                           meeting *met) {
     double slack = terrain->grid.cell_slack;
@@ -38,6 +41,8 @@ HOT_INLINE bool meet_face(const holm_terrain *terrain, const segment *ray, const
     int axis = flat_axis(side);
     double t = way.all.enter;
     bool is_head_on = way.along[axis].enter == t;
+    int ways_in = (way.along[0].enter == t) + (way.along[1].enter == t) + (way.along[2].enter == t);
+    int entry = !is_head_on ? EDGEWISE : ways_in > 1 ? AT_RIM : HEAD_ON;
     const double planes[] = {(face.low.x - ray->from.x) * ray->per.x,
                              (face.low.y - ray->from.y) * ray->per.y,
                              (face.low.z - ray->from.z) * ray->per.z};
@@ -48,9 +53,9 @@ HOT_INLINE bool meet_face(const holm_terrain *terrain, const segment *ray, const
     *met = (meeting){.t = t,
                      .t_on_face = is_head_on ? clamp_double(planes[axis], t, way.all.leave) : t,
                      .at = *at,
-                     .rank = is_head_on ? side : side + FACE_COUNT,
+                     .rank = entry * FACE_COUNT + side,
                      .from_below = from_inside,
-                     .ambiguous = is_on_edge | from_inside | !is_head_on};
+                     .ambiguous = is_on_edge | from_inside | (entry != HEAD_ON)};
     return exists & (t <= way.all.leave);
 }
 

@@ -106,7 +106,7 @@ typedef struct {
     double t;
     double t_on_face; /* a point of the ray that is clearly over the triangle, or on the block */
     spot at;
-    int rank; /* on a block: its side, plus FACE_COUNT unless the ray came head-on */
+    int rank; /* on a block: how the ray came in, and then the side; see face_hits.h */
     bool from_below;
     bool ambiguous; /* on the cell's border, or a mere touch: a neighbour may meet it first */
 } meeting;
