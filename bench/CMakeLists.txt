@@ -13,6 +13,7 @@ add_executable(holm_bench
     stb_dxt.cpp textures.cpp)
 holm_set_options(holm_bench)
 target_compile_features(holm_bench PRIVATE cxx_std_17)
+target_sources(holm_bench PRIVATE block_queries.cpp)
 target_include_directories(holm_bench SYSTEM PRIVATE ${JXL_INCLUDE_DIR})
 target_link_libraries(holm_bench PRIVATE
     holm::holm_io_shared PkgConfig::BULLET PkgConfig::BENCH_PNG PkgConfig::LERC embree ${JXL_LIBRARY})

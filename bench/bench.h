@@ -80,7 +80,6 @@ using ColliderPtr = std::unique_ptr<Collider>;
 ColliderPtr make_holm(const Scene &scene, const holm_host &host, bool batched);
 ColliderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples);
 ColliderPtr make_jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size);
-ContenderPtr make_embree(const Scene &scene, bool as_grid);
 
 // A lossless image codec, on one thread. Values are below 2^bits.
 struct Image {
@@ -99,6 +98,7 @@ std::vector<Codec> peer_codecs(); // libpng first, JPEG XL last
 // From RG8 to BC5. The sizes are multiples of 4.
 void compress_with_stb(const Bytes &texels, size_t width, size_t height, uint8_t *blocks);
 
+void bench_block_queries(const holm_host &host, bool with_peers);
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);

@@ -1,5 +1,5 @@
 // Sweeps and contacts beside Jolt's and Bullet's, and what Holm alone does.
-#include "bench.h"
+#include "block_peers.h"
 
 #include <cmath>
 #include <random>
@@ -131,21 +131,33 @@ void time_the_rest(const holm_terrain *terrain, const std::vector<Pose> &poses) 
     });
 }
 
+// Prints their names too.
+void add_peers(const Scene &scene, std::vector<ColliderPtr> &entries) {
+    if (has_blocks(scene)) {
+        entries.push_back(make_bullet_mesh(scene, true));
+        entries.push_back(make_bullet_mesh(scene, false));
+        std::printf(" Bullet, quantized | Bullet, floats |");
+        return;
+    }
+#ifdef HOLM_BENCH_JOLT
+    for (unsigned block = 2; block <= 4; block += 2) {
+        entries.push_back(make_jolt(scene.terrain.get(), {}, block));
+        std::printf(" Jolt %ux%u |", block, block);
+    }
+#endif
+    entries.push_back(make_bullet(scene, scene.samples));
+    std::printf(" Bullet |");
+}
+
 } // namespace
 
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers) {
     std::vector<ColliderPtr> entries;
     entries.push_back(make_holm(scene, host, false));
     std::printf("\n## Bodies, ns each: %s\n\n| | Holm |", scene.name.c_str());
-#ifdef HOLM_BENCH_JOLT
-    for (unsigned block = 2; with_peers && block <= 4; block += 2) {
-        entries.push_back(make_jolt(scene.terrain.get(), {}, block));
-        std::printf(" Jolt %ux%u |", block, block);
-    }
-#endif
     if (with_peers)
-        entries.push_back(make_bullet(scene, scene.samples));
-    std::printf("%s over best peer | hit | agree |\n", with_peers ? " Bullet |" : "");
+        add_peers(scene, entries);
+    std::printf(" over best peer | hit | agree |\n");
     print_rule(entries.size() + 4);
 
     const Kind kinds[] = {{"sphere", 0, false},

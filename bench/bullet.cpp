@@ -1,5 +1,6 @@
-// Bullet's height field, with its ray accelerator, called directly rather than through a world.
-#include "bench.h"
+// Bullet's height field with its ray accelerator, or its triangle mesh, called directly rather than
+// through a world.
+#include "block_peers.h"
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
@@ -38,25 +39,8 @@ btVector3 to_bullet(holm_point point) {
     return {btScalar(point.x), btScalar(point.y), btScalar(point.z)};
 }
 
-class Bullet : public Collider {
+template <typename Shape> class Bullet : public Collider {
 public:
-    Bullet(const Scene &scene, const std::vector<uint16_t> &samples)
-        : info(scene.info), data(samples.size()) {
-        const holm_settings &settings = info.settings;
-        for (size_t i = 0; i < samples.size(); i++)
-            data[i] = short(samples[i] - HOLM_ZERO_SAMPLE);
-        const bool main_diagonal = true;
-        shape = std::make_unique<btHeightfieldTerrainShape>(
-            scene.columns, scene.rows, data.data(), btScalar(settings.height_step),
-            btScalar(info.height_min - settings.height_offset),
-            btScalar(info.height_max - settings.height_offset), 1, main_diagonal);
-        shape->setLocalScaling({btScalar(settings.spacing_x), 1, btScalar(settings.spacing_z)});
-        shape->buildAccelerator(CHUNK);
-        centre = {(scene.columns - 1) * settings.spacing_x / 2,
-                  (info.height_min + info.height_max) / 2,
-                  (scene.rows - 1) * settings.spacing_z / 2};
-    }
-
     void heights(std::vector<holm_point> &points) override {
         drop_points(info, points, [&](const holm_ray &ray) { return fraction_of(ray); });
     }
@@ -112,14 +96,12 @@ public:
         dispatcher.freeCollisionAlgorithm(algorithm);
     }
 
-    size_t memory() const override {
-        return data.size() * sizeof(short) +
-               data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
-    }
+protected:
+    holm_info info{};
+    std::unique_ptr<Shape> shape;
+    holm_point centre{};
 
 private:
-    static constexpr int CHUNK = 16;
-
     btVector3 local(holm_point point) const {
         return {btScalar(point.x - centre.x), btScalar(point.y - centre.y),
                 btScalar(point.z - centre.z)};
@@ -134,15 +116,77 @@ private:
         shape->performRaycast(&nearest, nearest.m_from, nearest.m_to);
         return nearest.hit ? nearest.m_hitFraction : NAN;
     }
+};
 
-    holm_info info;
+class BulletField : public Bullet<btHeightfieldTerrainShape> {
+public:
+    BulletField(const Scene &scene, const std::vector<uint16_t> &samples) : data(samples.size()) {
+        info = scene.info;
+        const holm_settings &settings = info.settings;
+        for (size_t i = 0; i < samples.size(); i++)
+            data[i] = short(samples[i] - HOLM_ZERO_SAMPLE);
+        const bool main_diagonal = true;
+        shape = std::make_unique<btHeightfieldTerrainShape>(
+            scene.columns, scene.rows, data.data(), btScalar(settings.height_step),
+            btScalar(info.height_min - settings.height_offset),
+            btScalar(info.height_max - settings.height_offset), 1, main_diagonal);
+        shape->setLocalScaling({btScalar(settings.spacing_x), 1, btScalar(settings.spacing_z)});
+        shape->buildAccelerator(CHUNK);
+        centre = {(scene.columns - 1) * settings.spacing_x / 2,
+                  (info.height_min + info.height_max) / 2,
+                  (scene.rows - 1) * settings.spacing_z / 2};
+    }
+
+    size_t memory() const override {
+        return data.size() * sizeof(short) +
+               data.size() / (size_t(CHUNK) * CHUNK) * 2 * sizeof(btScalar);
+    }
+
+private:
+    static constexpr int CHUNK = 16;
     std::vector<short> data;
-    std::unique_ptr<btHeightfieldTerrainShape> shape;
-    holm_point centre{};
+};
+
+class BulletMesh : public Bullet<btBvhTriangleMeshShape> {
+public:
+    BulletMesh(const Scene &scene, bool is_quantized) : corners(block_quads(scene)) {
+        info = scene.info;
+        for (int at = 0; at < 4 * PART_QUADS; at += 4)
+            indices.insert(indices.end(), {at, at + 1, at + 2, at + 2, at + 3, at});
+        for (size_t first = 0; first < corners.size(); first += size_t(4) * PART_QUADS) {
+            btIndexedMesh part;
+            part.m_numVertices = int(std::min(size_t(4) * PART_QUADS, corners.size() - first));
+            part.m_vertexBase = reinterpret_cast<const unsigned char *>(&corners[first]);
+            part.m_vertexStride = sizeof(Vertex);
+            part.m_numTriangles = part.m_numVertices / 2;
+            part.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(indices.data());
+            part.m_triangleIndexStride = 3 * sizeof(int);
+            parts.addIndexedMesh(part);
+        }
+        shape = std::make_unique<btBvhTriangleMeshShape>(&parts, is_quantized);
+        if (is_quantized)
+            shape->getOptimizedBvh()->setTraversalMode(btQuantizedBvh::TRAVERSAL_RECURSIVE);
+    }
+
+    size_t memory() const override {
+        return corners.size() * sizeof(Vertex) +
+               shape->getOptimizedBvh()->calculateSerializeBufferSize();
+    }
+
+private:
+    static constexpr int PART_QUADS = 1
+                                      << 19; // a quantized tree has 21 bits for a part's triangles
+    std::vector<Vertex> corners;
+    std::vector<int> indices; // which every part shares
+    btTriangleIndexVertexArray parts;
 };
 
 } // namespace
 
 ColliderPtr make_bullet(const Scene &scene, const std::vector<uint16_t> &samples) {
-    return std::make_unique<Bullet>(scene, samples);
+    return std::make_unique<BulletField>(scene, samples);
+}
+
+ColliderPtr make_bullet_mesh(const Scene &scene, bool is_quantized) {
+    return std::make_unique<BulletMesh>(scene, is_quantized);
 }

@@ -1,5 +1,5 @@
 // Embree, with the terrain as a grid (small) or as quads (large, and often faster).
-#include "bench.h"
+#include "block_peers.h"
 
 #include <embree3/rtcore.h>
 
@@ -22,17 +22,18 @@ RTCRay to_embree(const holm_ray &ray) {
 
 class Embree : public Contender {
 public:
-    Embree(const Scene &map, bool as_grid)
+    Embree(const Scene &map, EmbreeForm form)
         : info(map.info), device(rtcNewDevice("threads=1")), scene(rtcNewScene(device)) {
         rtcSetDeviceMemoryMonitorFunction(device, count_bytes, &bytes);
+        bool as_grid = form == EmbreeForm::GRID;
         RTCGeometry geometry =
             rtcNewGeometry(device, as_grid ? RTC_GEOMETRY_TYPE_GRID : RTC_GEOMETRY_TYPE_QUAD);
-        add_vertices(geometry, map);
-        if (as_grid)
-            *add_buffer<RTCGrid>(geometry, RTC_BUFFER_TYPE_GRID, RTC_FORMAT_GRID, 1) = {
-                0, unsigned(map.columns), uint16_t(map.columns), uint16_t(map.rows)};
+        if (has_blocks(map))
+            add_faces(geometry, block_quads(map));
         else
-            add_quads(geometry, unsigned(map.columns), unsigned(map.rows));
+            add_slopes(geometry, map, as_grid);
+        if (form == EmbreeForm::SPLIT_QUADS)
+            rtcSetSceneBuildQuality(scene, RTC_BUILD_QUALITY_HIGH);
         rtcCommitGeometry(geometry);
         rtcAttachGeometry(scene, geometry);
         rtcReleaseGeometry(geometry);
@@ -67,9 +68,6 @@ public:
     }
 
 private:
-    struct Vertex {
-        float x, y, z;
-    };
     struct Quad {
         unsigned corners[4];
     };
@@ -107,6 +105,25 @@ private:
         }
     }
 
+    static void add_slopes(RTCGeometry geometry, const Scene &map, bool as_grid) {
+        add_vertices(geometry, map);
+        if (as_grid)
+            *add_buffer<RTCGrid>(geometry, RTC_BUFFER_TYPE_GRID, RTC_FORMAT_GRID, 1) = {
+                0, unsigned(map.columns), uint16_t(map.columns), uint16_t(map.rows)};
+        else
+            add_quads(geometry, unsigned(map.columns), unsigned(map.rows));
+    }
+
+    static void add_faces(RTCGeometry geometry, const std::vector<Vertex> &corners) {
+        std::copy(corners.begin(), corners.end(),
+                  add_buffer<Vertex>(geometry, RTC_BUFFER_TYPE_VERTEX, RTC_FORMAT_FLOAT3,
+                                     corners.size()));
+        auto *quad =
+            add_buffer<Quad>(geometry, RTC_BUFFER_TYPE_INDEX, RTC_FORMAT_UINT4, corners.size() / 4);
+        for (unsigned at = 0; at < corners.size(); at += 4)
+            *quad++ = {{at, at + 1, at + 2, at + 3}};
+    }
+
     double fraction_of(const holm_ray &ray) {
         RTCRayHit query;
         query.ray = to_embree(ray);
@@ -124,6 +141,6 @@ private:
 
 } // namespace
 
-ContenderPtr make_embree(const Scene &scene, bool as_grid) {
-    return std::make_unique<Embree>(scene, as_grid);
+ContenderPtr make_embree(const Scene &scene, EmbreeForm form) {
+    return std::make_unique<Embree>(scene, form);
 }

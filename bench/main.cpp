@@ -53,6 +53,8 @@ int main(int argc, char **argv) {
         if (wanted("drawing", parts))
             bench_drawing(scene, host);
     };
+    if ((wanted("queries", parts) || wanted("bodies", parts)) && wanted("blocks", maps))
+        bench_block_queries(host, with_peers);
     if (wanted("island", maps))
         run(generated_scene(4097, host));
     if (wanted("tile", maps) && !corpus.empty())

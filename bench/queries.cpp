@@ -1,5 +1,5 @@
 // Holm beside the query libraries, on the same random queries.
-#include "bench.h"
+#include "block_peers.h"
 
 #include <cmath>
 #include <cstdio>
@@ -110,13 +110,18 @@ std::vector<Entry> build_entries(const Scene &scene, const holm_host &host, bool
     add("Holm batch", [&] { return make_holm(scene, host, true); });
     if (!with_peers)
         return entries;
+    if (has_blocks(scene)) {
+        add("Embree quads", [&] { return make_embree(scene, EmbreeForm::QUADS); });
+        add("Embree, high", [&] { return make_embree(scene, EmbreeForm::SPLIT_QUADS); });
+        return entries;
+    }
 #ifdef HOLM_BENCH_JOLT
     add("Jolt 2x2", [&] { return make_jolt(scene.terrain.get(), {}, 2); });
     add("Jolt 4x4", [&] { return make_jolt(scene.terrain.get(), {}, 4); });
 #endif
     add("Bullet", [&] { return make_bullet(scene, scene.samples); });
-    add("Embree grid", [&] { return make_embree(scene, true); });
-    add("Embree quads", [&] { return make_embree(scene, false); });
+    add("Embree grid", [&] { return make_embree(scene, EmbreeForm::GRID); });
+    add("Embree quads", [&] { return make_embree(scene, EmbreeForm::QUADS); });
     return entries;
 }
 
@@ -209,7 +214,8 @@ void bench_queries(const Scene &scene, const holm_host &host, bool with_peers) {
     print_rule(1 + entries.size() + (with_peers ? 2 : 0));
 
     // Jolt keeps eight bits of each block's range, so its heights are a little off.
-    const double tolerance = (scene.info.height_max - scene.info.height_min) / 500;
+    const double tolerance =
+        has_blocks(scene) ? 0.01 : (scene.info.height_max - scene.info.height_min) / 500;
     QueryMaker maker(scene);
     std::vector<holm_point> points(POINT_COUNT);
     for (holm_point &point : points)
