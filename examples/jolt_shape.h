@@ -72,10 +72,11 @@ public:
     }
 
     JPH::Vec3 GetSurfaceNormal(const JPH::SubShapeID &, JPH::Vec3Arg point) const override {
-        holm_point at = to_holm(point, ORIGIN);
-        holm_surface surface;
-        return holm_surface_at(terrain, at.x, at.z, &surface) == HOLM_HIT ? to_jolt(surface.normal)
-                                                                          : JPH::Vec3::sAxisY();
+        // A height lookup would miss the walls of blocks.
+        holm_closest ground;
+        return holm_closest_point(terrain, to_holm(point, ORIGIN), 1, &ground) == HOLM_HIT
+                   ? to_jolt(ground.normal)
+                   : JPH::Vec3::sAxisY();
     }
 
     JPH::AABox GetLocalBounds() const override {
@@ -121,14 +122,15 @@ public:
 
 private:
     // Enough to tell apart the triangles that one body touches.
-    static constexpr JPH::uint ID_BITS = 21;
+    static constexpr JPH::uint ID_BITS = 24;
 
     // Holm's sharp edges are Jolt's active ones, so nothing catches on the others.
     template <typename Take>
     void visit(const JPH::AABox &box, const JPH::SubShapeIDCreator &ids, Take take) const {
         for_triangles(
             terrain, {to_holm(box.mMin), to_holm(box.mMax)}, [&](const holm_triangle &face) {
-                auto id = JPH::uint((face.row % 1024 * 1024 + face.column % 1024) * 2 + face.part);
+                int cell = face.row % 1024 * 1024 + face.column % 1024;
+                auto id = JPH::uint(cell * HOLM_MAX_PARTS + face.part);
                 take(to_jolt(face.corners[0]), to_jolt(face.corners[1]), to_jolt(face.corners[2]),
                      JPH::uint8(face.sharp_edges), ids.PushID(id, ID_BITS).GetID());
             });

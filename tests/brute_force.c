@@ -54,6 +54,15 @@ static void meet_triangle(holm_ray ray, exact_triangle face, reference *found) {
     keep_nearest(&found->strict, inside - hair, hit);
 }
 
+/* On the map, the ray's line stays more than a cell clear of this one. */
+static bool passes_wide(const holm_settings *settings, holm_ray ray, int column, int row) {
+    double x = (ray.from.x - settings->origin_x) / settings->spacing_x - column;
+    double z = (ray.from.z - settings->origin_z) / settings->spacing_z - row;
+    double move_x = (ray.to.x - ray.from.x) / settings->spacing_x,
+           move_z = (ray.to.z - ray.from.z) / settings->spacing_z;
+    return fabs(x * move_z - z * move_x) > 3 * (fabs(move_x) + fabs(move_z));
+}
+
 reference brute_force(const scene *map, holm_ray ray) {
     const holm_settings *settings = &map->settings;
     reference found = {{0}, {0}};
@@ -61,7 +70,7 @@ reference brute_force(const scene *map, holm_ray ray) {
         if (is_far(ray.from.z, ray.to.z, settings->origin_z, settings->spacing_z, row))
             continue;
         for (int column = 0; column < scene_cells(map).columns; column++) {
-            if (!scene_has_ground(map, column, row) ||
+            if (passes_wide(settings, ray, column, row) ||
                 is_far(ray.from.x, ray.to.x, settings->origin_x, settings->spacing_x, column))
                 continue;
             for (int part = 0; part < parts_of_cell(map); part++) {

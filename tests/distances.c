@@ -57,6 +57,26 @@ static long double one_way(exact_triangle from, exact_triangle to) {
     return least;
 }
 
+static bool is_wholly_beyond(exact_triangle face, vec outward, const exact_triangle *swept,
+                             long double reach) {
+    long double nearest = INFINITY, farthest = -INFINITY;
+    for (int i = 0; i < 3; i++)
+        nearest = fminl(nearest, dot(face.at[i], outward));
+    for (int i = 0; i < 6; i++)
+        farthest = fmaxl(farthest, dot(swept[i / 3].at[i % 3], outward));
+    return nearest - farthest > reach;
+}
+
+/* No nearer than `reach`, as is plain along one of the axes. */
+static bool is_out_of_reach(exact_triangle face, const exact_triangle *swept, long double reach) {
+    const vec outward[] = {{0, 1, 0}, {0, -1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1}};
+    for (size_t i = 0; i < COUNT_OF(outward); i++) {
+        if (is_wholly_beyond(face, outward[i], swept, reach))
+            return true;
+    }
+    return false;
+}
+
 double least_distance(const scene *map, const holm_capsule *shape, holm_point move, double reach) {
     const holm_settings *settings = &map->settings;
     vec a = to_vec(shape->a), b = to_vec(shape->b), a_end = plus(a, to_vec(move), 1),
@@ -79,12 +99,14 @@ double least_distance(const scene *map, const holm_capsule *shape, holm_point mo
             if (distance_to_segment((vec){corner.x, 0, corner.z}, (vec){a.x, 0, a.z},
                                     (vec){a_end.x, 0, a_end.z}) > size)
                 continue;
-            for (int i = 0; i < 2 * parts_of_cell(map); i++) {
-                if (!scene_has_part(map, column, row, i / 2))
+            for (int part = 0; part < parts_of_cell(map); part++) {
+                if (!scene_has_part(map, column, row, part))
                     continue;
-                exact_triangle face = scene_triangle(map, column, row, i / 2);
-                least =
-                    fminl(least, fminl(one_way(swept[i % 2], face), one_way(face, swept[i % 2])));
+                exact_triangle face = scene_triangle(map, column, row, part);
+                if (is_out_of_reach(face, swept, fminl(least, reach + 1)))
+                    continue;
+                for (int i = 0; i < 2; i++)
+                    least = fminl(least, fminl(one_way(swept[i], face), one_way(face, swept[i])));
             }
         }
     }

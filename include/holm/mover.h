@@ -21,7 +21,7 @@ typedef struct {
     bool is_on_ground;
     bool is_beneath; /* it went down a hole, so the ground above it is a ceiling */
     bool is_blocked; /* in the last step, something too steep or too high was in its way */
-    /* What it stands on, or zero. */
+    /* What it stands on, or zero. On the lip of a block, that block. */
     int material;
     holm_point ground_point, ground_normal;
 } holm_mover;

@@ -27,7 +27,7 @@ typedef struct {
 
 /* Fills `field`, and `heights` unless that is NULL: call once for the size, then with room. What
  * the engine cannot represent is refused with HOLM_ERROR_LIMIT, and a message that says what it is.
- */
+ * So is block terrain, whose walls no height field can hold. */
 HOLM_API bool holm_make_height_field(const holm_terrain *terrain, const holm_height_field_def *def,
                                      holm_height_field *field, float *heights, holm_error *error);
 

@@ -1,4 +1,4 @@
-/* Questions about the surface, answered on its real triangles.
+/* Questions about the surface, answered on its real triangles: on blocks, tops and walls.
  *
  * Queries allocate nothing and run on any number of threads between changes. A batch gives the
  * same bits as single calls, several times faster. Input that is not finite is a miss. */
@@ -17,10 +17,10 @@ typedef struct {
 /* Unless the answer is HOLM_HIT, the fraction is 1 and the rest is zero. */
 typedef struct {
     holm_answer answer;
-    bool underside;  /* the ray came from below */
+    bool underside;  /* the ray came from below, or from inside a block */
     double fraction; /* 0 at `from`, 1 at `to` */
     holm_point point;
-    holm_point normal; /* of unit length. A ray's is the triangle's: upward, from below too */
+    holm_point normal; /* of unit length. A ray's is the triangle's: outward, from inside too */
     double depth;      /* metres, for a shape that starts inside the ground; see holm_sweep */
 } holm_hit;
 
@@ -31,10 +31,11 @@ typedef struct {
     double y;          /* metres */
     holm_point normal; /* the triangle's, of unit length */
     double slope;      /* rise over run: 0 is level, 1 is 45° */
-    float colour[3];   /* sRGB from 0 to 1, bilinear between cell centres */
+    float colour[3];   /* sRGB from 0 to 1, bilinear between cell centres; a block's own */
 } holm_surface;
 
-/* The terrain's outer edge and a hole's rim are ground. `y` is written only on a hit. */
+/* The terrain's outer edge and a hole's rim are ground. A point on a border between blocks is on
+ * the highest. `y` is written only on a hit. */
 HOLM_API holm_answer holm_height(const holm_terrain *terrain, double x, double z, double *y);
 
 /* Height, normal, slope, material and colour at a point. */

@@ -2,8 +2,8 @@
  *
  * Like other queries, these allocate nothing and run on any number of threads, and input that is
  * not finite is a miss. A shape is inside the ground if it overlaps the surface, or if an end of
- * its axis lies under a solid cell. One that only touches it, to within about a micrometre, does
- * not overlap it, and can slide along it. */
+ * its axis lies under a solid cell, however deep. One that only touches it, to within about a
+ * micrometre, does not overlap it, and can slide along it. The walls of blocks are surface too. */
 #ifndef HOLM_SHAPES_H
 #define HOLM_SHAPES_H
 
@@ -60,8 +60,8 @@ typedef struct {
     holm_point corners[3]; /* counter-clockwise from outside the ground */
     int32_t column, row;   /* of its cell */
     int32_t part;          /* which of the cell's triangles; with those two, a stable name */
-    /* Bit i is set if the edge from corner i to the next is a ridge or a rim. The others are flat
-     * or in a valley, and a contact on one should take the triangle's normal. */
+    /* Bit i is set if the edge from corner i to the next is a ridge or a rim, in any part. The
+     * others are flat or in a valley, and a contact on one should take the triangle's normal. */
     uint32_t sharp_edges;
 } holm_triangle;
 
@@ -80,7 +80,8 @@ typedef struct {
 } holm_footprint;
 
 /* The highest and the lowest ground under a footprint: where it would rest, and how deep a
- * foundation must go. `lowest` may be NULL. */
+ * foundation must go. The top of a block counts even if the outline only touches it. `lowest` may
+ * be NULL. */
 HOLM_API holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *footprint,
                                   holm_point *highest, holm_point *lowest);
 

@@ -33,7 +33,7 @@ HOT_INLINE bool parts_them(holm_point direction, const triangle *face, holm_poin
 }
 
 /* Two convex things are apart only if one of these directions parts them. */
-static bool touches_box(const triangle *face, holm_point half) {
+HOT_INLINE bool touches_box(const triangle *face, holm_point half) {
     const holm_point corners[] = {face->a, face->b, face->c, face->a};
     if (parts_them((holm_point){0, 1, 0}, face, half) || parts_them(face->up, face, half))
         return false;
@@ -57,33 +57,37 @@ typedef struct {
     size_t capacity, count;
 } box_search;
 
-static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
-    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0}, terrain->settings.style);
+HOT_INLINE holm_triangle describe_triangle(const holm_terrain *terrain, facet at,
+                                           holm_style style) {
+    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0}, style);
     return (holm_triangle){
         {face.a, face.b, face.c}, at.column, at.row, at.part, holm_sharp_edges(terrain, at)};
 }
 
-static void take_facets(gatherer *self, const facet *facets, int count) {
+HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm_style style) {
     box_search *search = (box_search *)self;
     for (int i = 0; i < count; i++) {
-        triangle face =
-            make_triangle(self->terrain, facets[i], search->centre, self->terrain->settings.style);
+        triangle face = make_triangle(self->terrain, facets[i], search->centre, style);
         if (touches_box(&face, search->half) && search->count++ < search->capacity)
-            search->triangles[search->count - 1] = describe_triangle(self->terrain, facets[i]);
+            search->triangles[search->count - 1] =
+                describe_triangle(self->terrain, facets[i], style);
     }
 }
+
+TAKE_IN_EACH_STYLE(take_facets)
 
 holm_answer holm_triangles_in(const holm_terrain *terrain, holm_box box, holm_triangle *triangles,
                               size_t capacity, size_t *count) {
     bool is_near = holm_trim_box(terrain, &box);
     holm_point half = point_scale(point_sub(box.max, box.min), 0.5);
     double slack = body_slack(&terrain->grid) / 8;
-    box_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_facets),
-                         point_add(box.min, half),
-                         point_add(half, (holm_point){slack, slack, slack}),
-                         triangles,
-                         capacity,
-                         0};
+    box_search search = {
+        make_gatherer(terrain, box, (holm_point){0, 0, 0}, TAKER_FOR(terrain, take_facets)),
+        point_add(box.min, half),
+        point_add(half, (holm_point){slack, slack, slack}),
+        triangles,
+        capacity,
+        0};
     if (is_near)
         DISPATCH(terrain->cpu, holm_gather)(&search.near);
     *count = search.count;

@@ -106,7 +106,8 @@ static double gap_to_blocks(const seeker *seek, node at, holm_span span) {
 }
 
 /* Squared, to each child's box; NaN for one past the terrain's edge. */
-static void measure_children(const seeker *seek, const holm_patch *patch, node at, double *gaps) {
+HOT_INLINE void measure_children(const seeker *seek, const holm_patch *patch, node at, double *gaps,
+                                 holm_style style) {
     const holm_grid *grid = &seek->terrain->grid;
     const holm_block *block = at.level > CELL_LEVEL ? node_block(seek->terrain, patch, at) : NULL;
     int side = 1 << child_shift(at.level);
@@ -115,25 +116,26 @@ static void measure_children(const seeker *seek, const holm_patch *patch, node a
         across[i] = gap_to_cells(&grid->x, seek->position.x, at.column + i * side, side);
         down[i] = gap_to_cells(&grid->z, seek->position.z, at.row + i * side, side);
     }
-    bool has_walls = is_blocks(seek->terrain);
     holm_block leaf;
     for (int i = 0; !block && i < BLOCK_CHILDREN; i++) {
         const uint16_t *corners =
             node_samples(patch, at) + (i / BLOCK_SIDE * STRIP_PITCH + i % BLOCK_SIDE);
-        holm_span span = has_walls ? (holm_span){*corners, *corners} : cell_span(corners);
+        holm_span span =
+            style == HOLM_STYLE_BLOCKS ? (holm_span){*corners, *corners} : cell_span(corners);
         leaf.bounds[LOW][i] = span.low;
         leaf.bounds[HIGH][i] = span.high;
     }
     block = block ? block : &leaf;
-    for (int i = 0; has_walls && i < BLOCK_CHILDREN; i++)
-        gaps[i] = gap_to_blocks(seek, child_of(at, i),
-                                (holm_span){block->bounds[LOW][i], block->bounds[HIGH][i]});
-    for (int i = 0; !has_walls && i < BLOCK_CHILDREN; i++)
-        gaps[i] = gap_along(seek->position.y, steps_to_height(grid, block->bounds[LOW][i]),
-                            steps_to_height(grid, block->bounds[HIGH][i]));
+    for (int i = 0; i < BLOCK_CHILDREN; i++) {
+        holm_span span = {block->bounds[LOW][i], block->bounds[HIGH][i]};
+        double up = style == HOLM_STYLE_BLOCKS
+                        ? gap_to_blocks(seek, child_of(at, i), span)
+                        : gap_along(seek->position.y, steps_to_height(grid, span.low),
+                                    steps_to_height(grid, span.high));
+        gaps[i] = up * up;
+    }
     for (int i = 0; i < BLOCK_CHILDREN; i++)
-        gaps[i] =
-            (gaps[i] * gaps[i] + across[i % BLOCK_SIDE] + down[i / BLOCK_SIDE]) * (1 - 0x1p-40);
+        gaps[i] = (gaps[i] + across[i % BLOCK_SIDE] + down[i / BLOCK_SIDE]) * (1 - 0x1p-40);
 }
 
 static void seek_in(seeker *seek, node at, double gap) {
@@ -150,7 +152,10 @@ static void seek_in(seeker *seek, node at, double gap) {
         return;
     }
     double gaps[BLOCK_CHILDREN];
-    measure_children(seek, patch, at, gaps);
+    if (is_blocks(seek->terrain))
+        measure_children(seek, patch, at, gaps, HOLM_STYLE_BLOCKS);
+    else
+        measure_children(seek, patch, at, gaps, HOLM_STYLE_SMOOTH);
     for (;;) {
         int nearest = -1;
         gap = seek->squared;

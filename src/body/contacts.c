@@ -169,19 +169,13 @@ HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm
     }
 }
 
-static void take_slopes(gatherer *self, const facet *facets, int count) {
-    take_facets(self, facets, count, HOLM_STYLE_SMOOTH);
-}
-
-static void take_faces(gatherer *self, const facet *facets, int count) {
-    take_facets(self, facets, count, HOLM_STYLE_BLOCKS);
-}
+TAKE_IN_EACH_STYLE(take_facets)
 
 holm_answer KERNEL(holm_touch_sheet)(const holm_terrain *terrain, const holm_capsule *shape,
                                      contact_list *found) {
     double radius = working_radius(terrain, shape);
     toucher touch = {gatherer_for(terrain, shape, radius, (holm_point){0, 0, 0},
-                                  is_blocks(terrain) ? take_faces : take_slopes),
+                                  TAKER_FOR(terrain, take_facets)),
                      shape->a,
                      make_axis(point_sub(shape->b, shape->a)),
                      radius,

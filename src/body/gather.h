@@ -21,6 +21,16 @@ struct gatherer {
     double unloaded_time; /* when the box first touches a patch that is not loaded; or infinite */
 };
 
+/* Compiles a `take` that also takes the style once for each, so that its loops have no branch. */
+#define TAKE_IN_EACH_STYLE(take)                                                                   \
+    static void take##_smooth(gatherer *self, const facet *facets, int count) {                    \
+        take(self, facets, count, HOLM_STYLE_SMOOTH);                                              \
+    }                                                                                              \
+    static void take##_blocks(gatherer *self, const facet *facets, int count) {                    \
+        take(self, facets, count, HOLM_STYLE_BLOCKS);                                              \
+    }
+#define TAKER_FOR(terrain, take) (is_blocks(terrain) ? take##_blocks : take##_smooth)
+
 HOT_INLINE holm_box box_around(const holm_capsule *shape, double radius) {
     holm_point a = shape->a, b = shape->b;
     return (holm_box){{min_double(a.x, b.x) - radius, min_double(a.y, b.y) - radius,

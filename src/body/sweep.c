@@ -125,13 +125,7 @@ HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm
     }
 }
 
-static void take_slopes(gatherer *self, const facet *facets, int count) {
-    take_facets(self, facets, count, HOLM_STYLE_SMOOTH);
-}
-
-static void take_faces(gatherer *self, const facet *facets, int count) {
-    take_facets(self, facets, count, HOLM_STYLE_BLOCKS);
-}
+TAKE_IN_EACH_STYLE(take_facets)
 
 /* The part of a long move that is near the terrain. */
 static interval part_to_sweep(const holm_terrain *terrain, holm_box box, holm_point move) {
@@ -153,7 +147,7 @@ holm_answer KERNEL(holm_sweep_sheet)(const holm_terrain *terrain, const holm_cap
     double slack = body_slack(&terrain->grid);
     sweeper sweep = {gatherer_for(terrain, &start, radius,
                                   point_scale(move, part.leave - part.enter),
-                                  is_blocks(terrain) ? take_faces : take_slopes),
+                                  TAKER_FOR(terrain, take_facets)),
                      start.a,
                      make_axis(point_sub(shape->b, shape->a)),
                      slack,
