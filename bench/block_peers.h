@@ -19,5 +19,6 @@ enum class EmbreeForm { GRID, QUADS, SPLIT_QUADS }; // the last has its best and
 
 ContenderPtr make_embree(const Scene &scene, EmbreeForm form);
 ColliderPtr make_bullet_mesh(const Scene &scene, bool is_quantized);
+ColliderPtr make_jolt_mesh(const Scene &scene, unsigned leaf_size);
 
 #endif

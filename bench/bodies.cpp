@@ -137,6 +137,12 @@ void add_peers(const Scene &scene, std::vector<ColliderPtr> &entries) {
         entries.push_back(make_bullet_mesh(scene, true));
         entries.push_back(make_bullet_mesh(scene, false));
         std::printf(" Bullet, quantized | Bullet, floats |");
+#ifdef HOLM_BENCH_JOLT
+        for (unsigned leaf = 4; leaf <= 8; leaf += 4) {
+            entries.push_back(make_jolt_mesh(scene, leaf));
+            std::printf(" Jolt, %u a leaf |", leaf);
+        }
+#endif
         return;
     }
 #ifdef HOLM_BENCH_JOLT

@@ -1,5 +1,5 @@
-// Jolt's height field shape, called directly rather than through a physics system.
-#include "bench.h"
+// Jolt's height field and mesh shapes, called directly rather than through a physics system.
+#include "block_peers.h"
 
 #include <Jolt/Jolt.h>
 
@@ -11,6 +11,7 @@
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/RegisterTypes.h>
@@ -48,41 +49,8 @@ struct DeepestContact : JPH::CollideShapeCollector {
     double depth = NAN;
 };
 
-class Jolt : public Collider {
+template <typename Shape> class Jolt : public Collider {
 public:
-    // The shape takes the position itself unless it is turned, which saves Jolt a transform.
-    Jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size) {
-        holm_height_field_def def{HOLM_JOLT, cells, {}, true};
-        holm_height_field field;
-        holm_error error;
-        if (!holm_make_height_field(terrain, &def, &field, nullptr, &error))
-            give_up(error.message);
-        std::vector<float> heights(size_t(field.samples_x) * size_t(field.samples_z));
-        holm_make_height_field(terrain, &def, &field, heights.data(), nullptr);
-        bool is_turned = field.rotation[1] != 0;
-        JPH::HeightFieldShapeSettings settings(
-            heights.data(), is_turned ? JPH::Vec3::sZero() : to_jolt(field.position),
-            to_jolt(field.scale), JPH::uint32(field.samples_x));
-        settings.mBlockSize = block_size;
-        JPH::Shape::ShapeResult result = settings.Create();
-        if (result.HasError())
-            give_up(std::string(result.GetError()));
-        shape = static_cast<const JPH::HeightFieldShape *>(result.Get().GetPtr());
-        JPH::Quat turn(0, float(field.rotation[1]), 0, float(field.rotation[3]));
-        if (is_turned)
-            to_shape = JPH::Mat44::sInverseRotationTranslation(turn, to_jolt(field.position));
-    }
-
-    void heights(std::vector<holm_point> &points) override {
-        for (holm_point &point : points) {
-            JPH::Vec3 ground;
-            JPH::SubShapeID triangle;
-            bool hit = shape->ProjectOntoSurface(JPH::Vec3(float(point.x), 0, float(point.z)),
-                                                 ground, triangle);
-            point.y = hit ? ground.GetY() : NAN;
-        }
-    }
-
     void cast(const std::vector<holm_ray> &rays, std::vector<double> &fractions) override {
         for (size_t i = 0; i < rays.size(); i++) {
             JPH::RayCastResult hit;
@@ -134,18 +102,95 @@ public:
         return shape->GetStats().mSizeBytes;
     }
 
-private:
-    JPH::RefConst<JPH::HeightFieldShape> shape;
+protected:
+    void build(const JPH::ShapeSettings &settings) {
+        JPH::Shape::ShapeResult result = settings.Create();
+        if (result.HasError())
+            give_up(std::string(result.GetError()));
+        shape = static_cast<const Shape *>(result.Get().GetPtr());
+    }
+
+    JPH::RefConst<Shape> shape;
     std::optional<JPH::Mat44> to_shape; // only rays are asked of a turned one
 };
+
+class JoltField : public Jolt<JPH::HeightFieldShape> {
+public:
+    // The shape takes the position itself unless it is turned, which saves Jolt a transform.
+    JoltField(const holm_terrain *terrain, holm_rect cells, unsigned block_size) {
+        holm_height_field_def def{HOLM_JOLT, cells, {}, true};
+        holm_height_field field;
+        holm_error error;
+        if (!holm_make_height_field(terrain, &def, &field, nullptr, &error))
+            give_up(error.message);
+        std::vector<float> heights(size_t(field.samples_x) * size_t(field.samples_z));
+        holm_make_height_field(terrain, &def, &field, heights.data(), nullptr);
+        bool is_turned = field.rotation[1] != 0;
+        JPH::HeightFieldShapeSettings settings(
+            heights.data(), is_turned ? JPH::Vec3::sZero() : to_jolt(field.position),
+            to_jolt(field.scale), JPH::uint32(field.samples_x));
+        settings.mBlockSize = block_size;
+        build(settings);
+        JPH::Quat turn(0, float(field.rotation[1]), 0, float(field.rotation[3]));
+        if (is_turned)
+            to_shape = JPH::Mat44::sInverseRotationTranslation(turn, to_jolt(field.position));
+    }
+
+    void heights(std::vector<holm_point> &points) override {
+        for (holm_point &point : points) {
+            JPH::Vec3 ground;
+            JPH::SubShapeID triangle;
+            bool hit = shape->ProjectOntoSurface(JPH::Vec3(float(point.x), 0, float(point.z)),
+                                                 ground, triangle);
+            point.y = hit ? ground.GetY() : NAN;
+        }
+    }
+};
+
+class JoltMesh : public Jolt<JPH::MeshShape> {
+public:
+    JoltMesh(const Scene &scene, unsigned leaf_size) : info(scene.info) {
+        std::vector<Vertex> corners = block_quads(scene);
+        auto corner = [&](size_t i) {
+            return JPH::Float3(corners[i].x, corners[i].y, corners[i].z);
+        };
+        JPH::TriangleList triangles;
+        for (size_t at = 0; at < corners.size(); at += 4) {
+            triangles.emplace_back(corner(at), corner(at + 1), corner(at + 2));
+            triangles.emplace_back(corner(at + 2), corner(at + 3), corner(at));
+        }
+        JPH::MeshShapeSettings settings(triangles);
+        settings.mMaxTrianglesPerLeaf = leaf_size;
+        build(settings);
+    }
+
+    void heights(std::vector<holm_point> &points) override {
+        drop_points(info, points, [&](const holm_ray &ray) {
+            JPH::RayCastResult hit;
+            return shape->CastRay(to_jolt(ray), {}, hit) ? hit.mFraction : NAN;
+        });
+    }
+
+private:
+    holm_info info;
+};
+
+void start_jolt() {
+    if (JPH::Factory::sInstance)
+        return;
+    JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory;
+    JPH::RegisterTypes();
+}
 
 } // namespace
 
 ColliderPtr make_jolt(const holm_terrain *terrain, holm_rect cells, unsigned block_size) {
-    if (!JPH::Factory::sInstance) {
-        JPH::RegisterDefaultAllocator();
-        JPH::Factory::sInstance = new JPH::Factory;
-        JPH::RegisterTypes();
-    }
-    return std::make_unique<Jolt>(terrain, cells, block_size);
+    start_jolt();
+    return std::make_unique<JoltField>(terrain, cells, block_size);
+}
+
+ColliderPtr make_jolt_mesh(const Scene &scene, unsigned leaf_size) {
+    start_jolt();
+    return std::make_unique<JoltMesh>(scene, leaf_size);
 }

@@ -113,6 +113,9 @@ std::vector<Entry> build_entries(const Scene &scene, const holm_host &host, bool
     if (has_blocks(scene)) {
         add("Embree quads", [&] { return make_embree(scene, EmbreeForm::QUADS); });
         add("Embree, high", [&] { return make_embree(scene, EmbreeForm::SPLIT_QUADS); });
+#ifdef HOLM_BENCH_JOLT
+        add("Jolt mesh", [&] { return make_jolt_mesh(scene, 8); });
+#endif
         return entries;
     }
 #ifdef HOLM_BENCH_JOLT

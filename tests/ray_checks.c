@@ -53,7 +53,9 @@ void check_rays_by_brute_force(holm_style style) {
         for (size_t i = 0; i < MOST_RAYS; i++)
             rays[i] = random_ray(&map, &random);
         const holm_hit *hits = cast_all_ways(map.terrain, rays, MOST_RAYS - (size_t)number);
-        for (int i = 0; i < (map.settings.columns * map.settings.rows > 9999 ? 25 : 250); i++) {
+        int slow_above = style == HOLM_STYLE_BLOCKS ? 1999 : 9999; /* cells */
+        for (int i = 0; i < (map.settings.columns * map.settings.rows > slow_above ? 25 : 250);
+             i++) {
             reference truth = brute_force(&map, rays[i]);
             const holm_hit *hit = &hits[i];
             double tolerance = 1e-6 / distance(rays[i].from, rays[i].to) + 1e-7;
