@@ -7,8 +7,8 @@ std::vector<Vertex> block_quads(const Scene &scene) {
     std::vector<Vertex> corners;
     std::vector<holm_triangle> triangles(size_t(scene.columns) * HOLM_MAX_PARTS * 3);
     for (int row = 0; row < scene.rows; row++) {
-        holm_box strip = {{-INFINITY, -INFINITY, scene.vertex(0, row).z},
-                          {INFINITY, INFINITY, (row + 1) * scene.info.settings.spacing_z}};
+        holm_box strip = {{-HUGE_VAL, -HUGE_VAL, scene.vertex(0, row).z},
+                          {HUGE_VAL, HUGE_VAL, (row + 1) * scene.info.settings.spacing_z}};
         size_t count;
         holm_triangles_in(scene.terrain.get(), strip, triangles.data(), triangles.size(), &count);
         for (size_t i = 0; i < count; i++) {

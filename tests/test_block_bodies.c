@@ -265,7 +265,7 @@ TEST(the_mover_falls_off_a_ledge_and_down_a_hole) {
     holm_mover mover = place(yard, -1, 0);
     assert_in_range(run(yard, NULL, &mover, (holm_point){2, 0, 0}, 2.5), 50, 62);
     assert_near(length(add(mover.position, (holm_point){4, -5, 0}, -1)), 0, 1e-5);
-    while (mover.position.y > -5.9)
+    for (int step = 0; step < 200 && mover.position.y > -5.9; step++)
         run(yard, NULL, &mover, (holm_point){2, 0, 0}, TICK);
     assert_int_equal(run(yard, NULL, &mover, STILL, 2), 120);
     assert_true(mover.position.y < holm_describe(yard).base - 9 && mover.position.x < 7.61);

@@ -97,7 +97,8 @@ HOT_INLINE bool spot_is_hole(const holm_terrain *terrain, const spot *at) {
 }
 
 HOT_INLINE bool spot_is_near_border(const holm_grid *grid, const spot *at) {
-    return is_near_border(grid, at->x) | is_near_border(grid, at->z);
+    bool along_x = is_near_border(grid, at->x), along_z = is_near_border(grid, at->z);
+    return along_x | along_z;
 }
 
 HOT_INLINE cell_surface load_cell(const uint16_t *corners, int main_diagonal) {

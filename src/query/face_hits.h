@@ -48,8 +48,9 @@ HOT_INLINE bool meet_face(const holm_terrain *terrain, const segment *ray, const
                              (face.low.z - ray->from.z) * ray->per.z};
     holm_point point = segment_point(ray, t);
     bool from_inside = is_head_on & (point_dot(ray->move, outward_normal(side)) > 0);
-    bool is_on_edge = ((axis != 0) & is_near_border(&terrain->grid, point.x - at->column)) |
-                      ((axis != 2) & is_near_border(&terrain->grid, point.z - at->row));
+    bool near_x = is_near_border(&terrain->grid, point.x - at->column);
+    bool near_z = is_near_border(&terrain->grid, point.z - at->row);
+    bool is_on_edge = ((axis != 0) & near_x) | ((axis != 2) & near_z);
     *met = (meeting){.t = t,
                      .t_on_face = is_head_on ? clamp_double(planes[axis], t, way.all.leave) : t,
                      .at = *at,
@@ -66,7 +67,8 @@ HOT_INLINE int side_of_entry(const segment *ray, const spot *at) {
     double z = (at->row + back_z - ray->from.z) * ray->per.z;
     double y = (spot_top(at) - ray->from.y) * ray->per.y;
     int wall = x > z ? WALL_MINUS_X + 2 * back_x : WALL_MINUS_Z - 2 * back_z;
-    return (ray->per.y < 0) & (y >= max_double(x, z)) ? TOP : wall;
+    bool is_from_above = (ray->per.y < 0) & (y >= max_double(x, z));
+    return is_from_above ? TOP : wall;
 }
 
 /* The earliest meeting with any face of a solid block. */
