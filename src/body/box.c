@@ -57,11 +57,11 @@ typedef struct {
     size_t capacity, count;
 } box_search;
 
-HOT_INLINE holm_triangle describe_triangle(const holm_terrain *terrain, facet at,
+HOT_INLINE holm_triangle describe_triangle(const holm_terrain *terrain, const facet *at,
                                            holm_style style) {
-    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0}, style);
+    triangle face = make_triangle(terrain, *at, (holm_point){0, 0, 0}, style);
     return (holm_triangle){
-        {face.a, face.b, face.c}, at.column, at.row, at.part, holm_sharp_edges(terrain, at)};
+        {face.a, face.b, face.c}, at->column, at->row, at->part, holm_sharp_edges(terrain, at)};
 }
 
 HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm_style style) {
@@ -70,7 +70,7 @@ HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm
         triangle face = make_triangle(self->terrain, facets[i], search->centre, style);
         if (touches_box(&face, search->half) && search->count++ < search->capacity)
             search->triangles[search->count - 1] =
-                describe_triangle(self->terrain, facets[i], style);
+                describe_triangle(self->terrain, &facets[i], style);
     }
 }
 

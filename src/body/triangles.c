@@ -117,9 +117,9 @@ static unsigned sharp_edges_of_block(const holm_terrain *terrain, facet at) {
     return upright | level << 1;
 }
 
-unsigned holm_sharp_edges(const holm_terrain *terrain, facet at) {
-    return is_blocks(terrain) ? sharp_edges_of_block(terrain, at)
-                              : sharp_edges_of_slope(terrain, at);
+unsigned holm_sharp_edges(const holm_terrain *terrain, const facet *at) {
+    return is_blocks(terrain) ? sharp_edges_of_block(terrain, *at)
+                              : sharp_edges_of_slope(terrain, *at);
 }
 
 holm_answer holm_is_buried(const holm_terrain *terrain, holm_point point) {

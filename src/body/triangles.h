@@ -78,7 +78,7 @@ HOT_INLINE triangle make_triangle(const holm_terrain *terrain, facet at, holm_po
 bool holm_rises_above(const holm_terrain *terrain, holm_point point, holm_point normal);
 
 /* See holm_triangle. */
-unsigned holm_sharp_edges(const holm_terrain *terrain, facet at);
+unsigned holm_sharp_edges(const holm_terrain *terrain, const facet *at);
 
 /* The height to within rounding, where that is easy. False does not mean that there is no ground.
  */
