@@ -1,22 +1,20 @@
 /* Boxes: when two meet, and the triangles that touch one. */
 #include "body/gather.h"
 
-static time_span cross_axis(time_span during, double gap_ahead, double gap_behind, double move) {
+static interval cross_axis(interval during, double gap_ahead, double gap_behind, double move) {
     if (move == 0)
-        return gap_ahead <= 0 && gap_behind >= 0 ? during : (time_span){1, 0};
-    double a = gap_ahead / move, b = gap_behind / move;
-    return (time_span){max_double(min_double(a, b), during.enter),
-                       min_double(max_double(a, b), during.leave)};
+        return gap_ahead <= 0 && gap_behind >= 0 ? during : (interval){1, 0};
+    return narrow(interval_between(gap_ahead / move, gap_behind / move), during);
 }
 
-time_span holm_cross_box(holm_box box, holm_point move, holm_box other) {
+interval holm_cross_box(holm_box box, holm_point move, holm_box other) {
     holm_point ahead = point_sub(other.min, box.max), behind = point_sub(other.max, box.min);
-    time_span during = cross_axis((time_span){0, 1}, ahead.x, behind.x, move.x);
+    interval during = cross_axis((interval){0, 1}, ahead.x, behind.x, move.x);
     return cross_axis(cross_axis(during, ahead.y, behind.y, move.y), ahead.z, behind.z, move.z);
 }
 
 bool holm_trim_box(const holm_terrain *terrain, holm_box *box) {
-    holm_box all = box_of_cells(&terrain->grid, all_cells(terrain), terrain->span);
+    holm_box all = box_of_cells(terrain, all_cells(terrain), terrain->span);
     holm_point low = {max_double(all.min.x, box->min.x), max_double(all.min.y, box->min.y),
                       max_double(all.min.z, box->min.z)};
     holm_point high = {min_double(all.max.x, box->max.x), min_double(all.max.y, box->max.y),
@@ -35,7 +33,7 @@ HOT_INLINE bool parts_them(holm_point direction, const triangle *face, holm_poin
 }
 
 /* Two convex things are apart only if one of these directions parts them. */
-static bool touches_box(const triangle *face, holm_point half) {
+HOT_INLINE bool touches_box(const triangle *face, holm_point half) {
     const holm_point corners[] = {face->a, face->b, face->c, face->a};
     if (parts_them((holm_point){0, 1, 0}, face, half) || parts_them(face->up, face, half))
         return false;
@@ -59,32 +57,37 @@ typedef struct {
     size_t capacity, count;
 } box_search;
 
-static holm_triangle describe_triangle(const holm_terrain *terrain, facet at) {
-    triangle face = make_triangle(terrain, at, (holm_point){0, 0, 0});
+HOT_INLINE holm_triangle describe_triangle(const holm_terrain *terrain, const facet *at,
+                                           holm_style style) {
+    triangle face = make_triangle(terrain, *at, (holm_point){0, 0, 0}, style);
     return (holm_triangle){
-        {face.a, face.b, face.c}, at.column, at.row, at.part, holm_sharp_edges(terrain, at)};
+        {face.a, face.b, face.c}, at->column, at->row, at->part, holm_sharp_edges(terrain, at)};
 }
 
-static void take_facets(gatherer *self, const facet *facets, int count) {
+HOT_INLINE void take_facets(gatherer *self, const facet *facets, int count, holm_style style) {
     box_search *search = (box_search *)self;
     for (int i = 0; i < count; i++) {
-        triangle face = make_triangle(self->terrain, facets[i], search->centre);
+        triangle face = make_triangle(self->terrain, facets[i], search->centre, style);
         if (touches_box(&face, search->half) && search->count++ < search->capacity)
-            search->triangles[search->count - 1] = describe_triangle(self->terrain, facets[i]);
+            search->triangles[search->count - 1] =
+                describe_triangle(self->terrain, &facets[i], style);
     }
 }
+
+TAKE_IN_EACH_STYLE(take_facets)
 
 holm_answer holm_triangles_in(const holm_terrain *terrain, holm_box box, holm_triangle *triangles,
                               size_t capacity, size_t *count) {
     bool is_near = holm_trim_box(terrain, &box);
     holm_point half = point_scale(point_sub(box.max, box.min), 0.5);
     double slack = body_slack(&terrain->grid) / 8;
-    box_search search = {make_gatherer(terrain, box, (holm_point){0, 0, 0}, take_facets),
-                         point_add(box.min, half),
-                         point_add(half, (holm_point){slack, slack, slack}),
-                         triangles,
-                         capacity,
-                         0};
+    box_search search = {
+        make_gatherer(terrain, box, (holm_point){0, 0, 0}, TAKER_FOR(terrain, take_facets)),
+        point_add(box.min, half),
+        point_add(half, (holm_point){slack, slack, slack}),
+        triangles,
+        capacity,
+        0};
     if (is_near)
         DISPATCH(terrain->cpu, holm_gather)(&search.near);
     *count = search.count;
