@@ -26,7 +26,8 @@ public:
         for_triangles(terrain, {to_holm(low), to_holm(high)}, [&](const holm_triangle &triangle) {
             btVector3 corners[] = {to_bullet(triangle.corners[0]), to_bullet(triangle.corners[1]),
                                    to_bullet(triangle.corners[2])};
-            callback->processTriangle(corners, triangle.row, 2 * triangle.column + triangle.part);
+            callback->processTriangle(corners, triangle.row,
+                                      HOLM_MAX_PARTS * triangle.column + triangle.part);
         });
     }
 

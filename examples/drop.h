@@ -35,13 +35,13 @@ template <typename Take> void for_triangles(const holm_terrain *terrain, holm_bo
 
 // All that the ground could ever be, so that no edit outgrows it.
 inline holm_box ground_bounds(const holm_terrain *terrain) {
-    holm_settings map = holm_describe(terrain).settings;
-    holm_point low = {map.origin_x - ORIGIN.x,
-                      map.height_offset - double(HOLM_ZERO_SAMPLE) * map.height_step - ORIGIN.y,
-                      map.origin_z - ORIGIN.z};
+    holm_info info = holm_describe(terrain);
+    const holm_settings &map = info.settings;
+    double bottom = map.height_offset - double(HOLM_ZERO_SAMPLE) * map.height_step - ORIGIN.y;
+    holm_point low = {map.origin_x - ORIGIN.x, bottom - 2 * map.skirt, map.origin_z - ORIGIN.z};
     return {low,
-            {low.x + (map.columns - 1) * map.spacing_x, low.y + UINT16_MAX * map.height_step,
-             low.z + (map.rows - 1) * map.spacing_z}};
+            {low.x + info.cells.columns * map.spacing_x, bottom + UINT16_MAX * map.height_step,
+             low.z + info.cells.rows * map.spacing_z}};
 }
 
 inline holm_point drop_point(const holm_terrain *terrain, int ball) {

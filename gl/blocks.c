@@ -18,5 +18,5 @@ static bool mesh_blocks(const holm_terrain *terrain, const holm_chunk_def *chunk
     return true;
 }
 
-const chunk_style HOLM_GL_BLOCK_CHUNKS = {mesh_blocks, holm_stale_chunks, HOLM_MOST_BLOCK_VERTICES,
+const chunk_style holm_gl_block_chunks = {mesh_blocks, holm_stale_chunks, HOLM_MOST_BLOCK_VERTICES,
                                           HOLM_MOST_BLOCK_INDICES, HOLM_MAX_LEVELS};

@@ -16,7 +16,7 @@ typedef struct {
     int level_count;
 } chunk_style;
 
-extern const chunk_style HOLM_GL_BLOCK_CHUNKS;
+extern const chunk_style holm_gl_block_chunks;
 
 /* Makes no mesh yet. */
 bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *error);

@@ -3,7 +3,7 @@
 
 bool holm_gl_create_ground(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
     if (gl->info.settings.style == HOLM_STYLE_BLOCKS)
-        return holm_gl_create_chunks(gl, &HOLM_GL_BLOCK_CHUNKS, error);
+        return holm_gl_create_chunks(gl, &holm_gl_block_chunks, error);
     gl->mesh.size = def->patch_size ? def->patch_size : HOLM_PATCH_SIZE;
     gl->lod = holm_create_lod(gl->terrain, &(holm_lod_def){def->patch_size}, error);
     return gl->lod && holm_gl_update_pages(gl, &(holm_gl_stats){0}, error);

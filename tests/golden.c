@@ -6,11 +6,23 @@
 #include <stdlib.h>
 
 enum { SCENES = 24, QUERIES = 1500 };
-enum { CONTENT, FILES, SURFACES, RAYS, ISLAND, MESHES, TEXTURES, BODIES, EDITS, HASH_COUNT };
+enum {
+    CONTENT,
+    FILES,
+    SURFACES,
+    RAYS,
+    ISLAND,
+    MESHES,
+    TEXTURES,
+    BODIES,
+    EDITS,
+    BLOCKS,
+    HASH_COUNT
+};
 
-static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays", "island",
-                                              "meshes",  "textures", "bodies",   "edits"};
-static const uint64_t GOLDEN[HASH_COUNT] = {0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u, 0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u, 0xca6bdb43a35480fdu};
+static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays",  "island",
+                                              "meshes",  "textures", "bodies",   "edits", "blocks"};
+static const uint64_t GOLDEN[HASH_COUNT] = {0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u, 0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u, 0xca6bdb43a35480fdu, 0x4ca11a6296403af9u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -135,6 +147,40 @@ static holm_terrain *through_a_file(const holm_terrain *terrain, const holm_host
     return opened;
 }
 
+static void mix_block_mesh(const holm_terrain *terrain, uint64_t *hash) {
+    enum {
+        SIDE = 24,
+        CORNERS = (SIDE + 1) * (SIDE + 1),
+        ROOM = CORNERS * HOLM_MOST_BLOCK_VERTICES
+    };
+    static float positions[3 * ROOM], normals[3 * ROOM];
+    static uint32_t indices[CORNERS * HOLM_MOST_BLOCK_INDICES];
+    holm_rect all = holm_describe(terrain).cells;
+    holm_block_mesh_def def = {.cells = {0, 0, all.columns < SIDE ? all.columns : SIDE,
+                                         all.rows < SIDE ? all.rows : SIDE}};
+    holm_mesh mesh = {positions, normals, .indices = indices, ROOM, COUNT_OF(indices)};
+    holm_make_block_mesh(terrain, &def, &mesh, NULL, NULL);
+    mix(hash, positions, 3 * mesh.vertex_count * sizeof(float));
+    mix(hash, normals, 3 * mesh.vertex_count * sizeof(float));
+    mix(hash, indices, mesh.index_count * sizeof *indices);
+}
+
+static uint64_t hash_blocks(const holm_host *host) {
+    uint64_t hashes[EDITS + 1] = {0}, all = 0;
+    for (int number = 0; number < SCENES; number += 2) {
+        scene map = styled_scene(HOLM_STYLE_BLOCKS, number, host);
+        holm_terrain *opened = through_a_file(map.terrain, host, &hashes[FILES]);
+        mix_queries(&map, opened, hashes);
+        mix_bodies(&map, opened, &hashes[BODIES]);
+        mix_block_mesh(opened, &hashes[MESHES]);
+        mix_edits(opened, (uint64_t)number, &hashes[EDITS]);
+        holm_destroy(opened);
+        free_scene(&map);
+    }
+    MIX(&all, hashes);
+    return all;
+}
+
 static int count_wrong_hashes(const holm_host *host) {
     uint64_t hashes[HASH_COUNT] = {0};
     for (int number = 0; number < SCENES; number++) {
@@ -158,6 +204,8 @@ static int count_wrong_hashes(const holm_host *host) {
     MIX(&hashes[TEXTURES], painted);
     mix_drawing(island, hashes);
     holm_destroy(island);
+
+    hashes[BLOCKS] = hash_blocks(host);
 
     int wrong = 0;
     for (int i = 0; i < HASH_COUNT; i++) {
