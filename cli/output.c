@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const STYLE_NAMES[] = {"smooth", "blocks"};
-const char *const SAMPLE_NAMES[] = {"samples", "blocks"};
+const char *const STYLE_NAMES[] = {"smooth", "blocks", "cells"};
+const char *const SAMPLE_NAMES[] = {"samples", "blocks", "cells"};
 const char *const DIAGONAL_NAMES[] = {"main", "anti", "alternating"};
 
 number_text exact(double value) {

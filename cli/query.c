@@ -12,7 +12,7 @@ static const option OPTIONS[] = {{"radius", "R", "of the sphere that sweep moves
 typedef struct {
     const holm_terrain *terrain;
     double radius;
-    name_text layer_names[HOLM_MAX_LAYERS];
+    name_text layer_names[HOLM_MAX_KINDS];
 } answerer;
 
 /* Fifteen digits are a hundredth of a micrometre, 10,000 km from the origin. */
@@ -124,9 +124,8 @@ static int run(const call *given) {
     if (!terrain)
         return EXIT_FAILURE;
     answerer from = {.terrain = terrain, .radius = radius};
-    holm_settings settings = holm_describe(terrain).settings;
-    for (int i = 0; i < settings.layer_count; i++)
-        from.layer_names[i] = quoted(settings.layers[i].name);
+    for (int i = 0; holm_material_name(terrain, i); i++)
+        from.layer_names[i] = quoted(holm_material_name(terrain, i));
     handler.context = &from;
     bool ok = answer_lines(&handler);
     holm_destroy(terrain);

@@ -22,7 +22,10 @@ enum {
 
 static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays",  "island",
                                               "meshes",  "textures", "bodies",   "edits", "blocks"};
-static const uint64_t GOLDEN[HASH_COUNT] = {0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u, 0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u, 0xca6bdb43a35480fdu, 0x4ca11a6296403af9u};
+static const uint64_t GOLDEN[HASH_COUNT] = {
+    0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
+    0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u,
+    0x261263683127b4a5u, 0xd7dabfe4cccbb347u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

@@ -41,7 +41,7 @@ typedef enum {
     HOLM_SET_HEIGHT, /* towards `height` */
     HOLM_NOISE,      /* adds bumps of about `amount` either way */
     HOLM_STAMP,      /* adds `amount` times an image, which covers the brush's square */
-    HOLM_PAINT,      /* towards `layer`. A block whose centre is in the brush takes it wholly */
+    HOLM_PAINT,      /* towards `layer`. Blocks, and a cell map's kinds, go by their centres */
     HOLM_CUT_HOLES,  /* in each cell whose centre is in the brush */
     HOLM_FILL_HOLES
 } holm_brush_kind;

@@ -7,6 +7,7 @@
 
 #include "holm/base.h"
 #include "holm/blocks.h"
+#include "holm/cells.h"
 #include "holm/coordinates.h"
 #include "holm/delta.h"
 #include "holm/draw.h"

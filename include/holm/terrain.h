@@ -16,7 +16,8 @@ enum {
 
 typedef enum {
     HOLM_STYLE_SMOOTH, /* a cell is two triangles between four samples */
-    HOLM_STYLE_BLOCKS  /* a cell is a flat top at its one sample, with one material, and walls */
+    HOLM_STYLE_BLOCKS, /* a cell is a flat top at its one sample, with one material, and walls */
+    HOLM_STYLE_CELLS   /* a cell has a kind, and its ground follows from that; see holm/cells.h */
 } holm_style;
 
 /* How each cell is split into two triangles. */
@@ -35,7 +36,7 @@ typedef struct {
  * and y = height_offset + (sample − 32768)·height_step. Cell (column, row) starts there. */
 typedef struct {
     holm_style style;
-    int32_t columns, rows;       /* samples: from 2 to HOLM_MAX_SIDE, or one fewer if blocks */
+    int32_t columns, rows;       /* if smooth, samples: 2 to HOLM_MAX_SIDE. Otherwise cells */
     double spacing_x, spacing_z; /* metres; 0 means 1 for x, and the same as x for z */
     double origin_x, origin_z;   /* metres */
     double height_step;          /* metres; 0 means 1/128, or to fit both these to float heights */
@@ -66,6 +67,7 @@ typedef struct {
 typedef struct {
     holm_settings settings;        /* with the defaults filled in */
     holm_rect cells;               /* all of them */
+    holm_rect samples;             /* likewise; a cell map has them a quarter of a cell apart */
     double height_min, height_max; /* of the samples, under holes too, in metres */
     /* Where the walls at the border and round holes end: one to two skirts under the lowest block,
      * so that it seldom moves. For other styles, height_min. */
@@ -103,7 +105,8 @@ enum {
     HOLM_CHANGED_HEIGHTS = 1,
     HOLM_CHANGED_HOLES = 2,
     HOLM_CHANGED_WEIGHTS = 4,
-    HOLM_CHANGED_BASE = 8 /* of blocks: the walls at the border or round holes end elsewhere */
+    HOLM_CHANGED_KINDS = 8, /* of a cell map; the cells next to them are named too */
+    HOLM_CHANGED_BASE = 16  /* of blocks: the walls at the border or round holes end elsewhere */
 };
 
 typedef struct {
@@ -135,7 +138,8 @@ HOLM_API bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint
 HOLM_API bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                                 holm_error *error);
 
-/* Copy a rectangle in. No other thread may use the terrain meanwhile. */
+/* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights,
+ * and its samples cannot be written. */
 HOLM_API bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
                                  holm_error *error);
 HOLM_API bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,

@@ -90,7 +90,7 @@ static holm_height_field describe_field(const layout *plan, holm_point relative_
     holm_diagonal diagonal = plan->terrain->settings.diagonal;
     bool turned = plan->is_turned, is_bullet = plan->engine == HOLM_BULLET;
     holm_height_field field = {
-        .cells = cells,
+        .cells = from_grid(plan->terrain, cells),
         .samples_x = (turned ? cells.rows : cells.columns) + 1,
         .samples_z = (turned ? cells.columns : cells.rows) + 1,
         .scale = {(turned ? grid->z : grid->x).spacing, 1, (turned ? grid->x : grid->z).spacing},
@@ -117,14 +117,15 @@ static holm_height_field describe_field(const layout *plan, holm_point relative_
 
 static bool make_layout(const holm_terrain *terrain, const holm_height_field_def *def, layout *plan,
                         holm_rect *patches, holm_error *error) {
-    holm_rect cells = is_unset(def->cells) ? all_cells(terrain) : def->cells;
+    holm_rect cells = is_unset(def->cells) ? public_cells(terrain) : def->cells;
     holm_diagonal diagonal = terrain->settings.diagonal;
     if ((unsigned)def->engine > HOLM_RAPIER || !area_of(cells) ||
         !is_finite_point(def->relative_to))
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the engine is unknown, the cells are empty, or relative_to is not finite");
-    if (!holm_find_region(terrain, cells, CELLS, plan, patches, error))
+    if (!holm_find_cells(terrain, cells, plan, patches, error))
         return false;
+    cells = to_grid(terrain, cells);
     if (diagonal == HOLM_DIAGONAL_ALTERNATING && def->engine != HOLM_BULLET)
         return FAIL(error, HOLM_ERROR_LIMIT,
                     "%s's height field cannot alternate its diagonals; give it a mesh from "

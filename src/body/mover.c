@@ -258,7 +258,9 @@ static bool start_step(walker *self, const holm_mover_def *def, const holm_mover
     self->def = (holm_mover_def){setting(given.radius, 0.4), setting(given.height, 1.8),
                                  setting(given.step_height, 0.4), setting(given.max_slope, 0.8),
                                  setting(given.gravity, 9.81)};
-    self->def.max_slope = min_double(1e3, self->def.max_slope);
+    const double steepest_bank = 1.5; /* at a pond's corner; a cell map's banks stop nobody */
+    self->def.max_slope = min_double(
+        1e3, max_double(is_cell_map(self->terrain) ? steepest_bank : 0, self->def.max_slope));
     double sum = self->def.radius + self->def.height + self->def.step_height + self->def.max_slope +
                  self->def.gravity + input->seconds + fabs(input->speed_x) + fabs(input->speed_z) +
                  fabs(input->jump) + fabs(self->now.rise);

@@ -36,13 +36,17 @@ static bool check_brush(const holm_editor *editor, const holm_brush *brush, bool
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the wavelength cannot be %g", brush->wavelength);
     if (brush->kind >= HOLM_CUT_HOLES && editor->def.keeps_shape)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "this editor neither cuts nor fills holes");
+    if (brush->kind < HOLM_PAINT &&
+        !holm_refuse_cell_map(editor->terrain, "heights to brush", error))
+        return false;
     return (brush->kind != HOLM_PAINT || holm_check_layer(editor->terrain, brush->layer, error)) &&
            (brush->kind != HOLM_STAMP || check_stamp(&brush->stamp, error));
 }
 
 static brush_plan make_plan(const holm_terrain *terrain, holm_brush brush) {
     const holm_grid *grid = &terrain->grid;
-    plane_kind plane = brush.kind < HOLM_PAINT    ? SAMPLES_PLANE
+    plane_kind plane = is_cell_map(terrain)       ? MAP_PLANE
+                       : brush.kind < HOLM_PAINT  ? SAMPLES_PLANE
                        : brush.kind == HOLM_PAINT ? WEIGHTS_PLANE
                                                   : HOLES_PLANE;
     double length = sqrt(brush.forward_x * brush.forward_x + brush.forward_z * brush.forward_z);
@@ -56,7 +60,8 @@ static brush_plan make_plan(const holm_terrain *terrain, holm_brush brush) {
     /* Finer than a cell, it would only alias. */
     brush.wavelength = max_double(brush.wavelength > 0 ? brush.wavelength : brush.radius / 2,
                                   max_double(grid->x.spacing, grid->z.spacing));
-    if (brush.core == 1 || plane == HOLES_PLANE || (plane == WEIGHTS_PLANE && is_blocks(terrain)))
+    if (brush.core == 1 || plane == HOLES_PLANE || plane == MAP_PLANE ||
+        (plane == WEIGHTS_PLANE && is_blocks(terrain)))
         brush.falloff = HOLM_FALLOFF_NONE;
     return (brush_plan){terrain, brush, plane, .dabs = 1};
 }
@@ -68,9 +73,7 @@ static bool sum_neighbours(brush_plan *plan, holm_rect rect, holm_list *memory, 
     const holm_grid *grid = &plan->terrain->grid;
     int reach = (int)clamp_double(
         plan->brush.radius / max_double(grid->x.spacing, grid->z.spacing) / 8, 1, WIDEST_REACH);
-    holm_rect around = holm_intersect((holm_rect){rect.column - reach, rect.row - reach,
-                                                  rect.columns + 2 * reach, rect.rows + 2 * reach},
-                                      all_samples(plan->terrain));
+    holm_rect around = holm_intersect(widened(rect, reach), all_samples(plan->terrain));
     size_t count = area_of(samples_of(around)), pitch = (size_t)around.columns + 1;
     uint32_t *sums = holm_reserve(memory, heap, sizeof(uint32_t) + sizeof(uint16_t), count, error);
     if (!sums || !holm_read_samples(plan->terrain, around, (uint16_t *)(sums + count), error))
@@ -114,6 +117,8 @@ static bool stage_brush(holm_editor *editor, brush_plan *plan, holm_error *error
             ok =
                 (kind != HOLM_SMOOTH || sum_neighbours(plan, part, &sums, &terrain->heap, error)) &&
                 DISPATCH(cpu, holm_stage_heights)(editor, patch, part, heights, error);
+        else if (plan->plane == MAP_PLANE)
+            ok = holm_stage_cell_brush(editor, patch, part, &plan->brush, shares, error);
         else if (plan->plane == WEIGHTS_PLANE)
             ok = DISPATCH(cpu, holm_stage_paint)(editor, patch, part, plan->brush.layer, shares,
                                                  error);

@@ -5,7 +5,7 @@
 
 /* Metres from the origin. */
 HOT_INLINE double place_along(const brush_plan *plan, const holm_axis *axis, int index) {
-    return (index + place_in_cell(plan->terrain, plan->plane)) * axis->spacing;
+    return (index + place_in_cell(plan->terrain, plan->plane)) * plane_spacing(axis, plan->plane);
 }
 
 /* Squared, so that a place exactly on the rim is found to be. */
@@ -18,7 +18,7 @@ HOT_INLINE double distance_squared(const holm_brush *brush, double x, double z, 
 HOT_INLINE void add_dab(const brush_plan *plan, holm_rect line, double x, double z, bool is_square,
                         double *restrict cover) {
     const holm_brush brush = plan->brush;
-    double spacing = plan->terrain->grid.x.spacing,
+    double spacing = plane_spacing(&plan->terrain->grid.x, plan->plane),
            place = place_in_cell(plan->terrain, plan->plane);
     double per_metre = 1 / (brush.radius * (1 - brush.core)), share = 1.0 / plan->dabs;
     double easing = brush.falloff == HOLM_FALLOFF_SMOOTHSTEP, rim = brush.radius * brush.radius;

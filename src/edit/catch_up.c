@@ -28,7 +28,7 @@ static void choose_neighbours(chooser *work, const holm_patch *patch) {
     int column = patch_of(patch->cells.column), row = patch_of(patch->cells.row);
     for (int i = 0; patch->samples && i < count; i++) {
         holm_rect rect = from_corner(patch, changes[i].cells);
-        if (!(changes[i].changed & HOLM_CHANGED_HEIGHTS))
+        if (!(changes[i].changed & (HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_KINDS)))
             continue;
         choose(work, column - !rect.column, row);
         choose(work, column, row - !rect.row);
@@ -40,7 +40,8 @@ static void choose_neighbours(chooser *work, const holm_patch *patch) {
 static void put_changes(delta_writer *writer, const holm_patch *patch, uint64_t revision) {
     holm_change changes[LOGGED_CHANGES];
     int count = holm_patch_changes_since(writer->terrain, patch, revision, changes);
-    unsigned planes = holm_patch_change_since(writer->terrain, patch, revision).changed;
+    unsigned planes = holm_patch_change_since(writer->terrain, patch, revision).changed &
+                      stored_planes(writer->terrain);
     holm_put_patch(writer, patch, 0, planes);
     for (; planes; planes &= planes - 1) {
         plane_kind plane = (plane_kind)lowest_bit(planes);
@@ -48,7 +49,7 @@ static void put_changes(delta_writer *writer, const holm_patch *patch, uint64_t 
         int used = 0;
         for (int i = 0; i < count; i++) {
             if (changes[i].changed >> plane & 1)
-                rects[used++] = plane_under(patch, plane, changes[i].cells);
+                rects[used++] = plane_under(writer->terrain, patch, plane, changes[i].cells);
         }
         holm_put_plane(writer, patch, plane, rects, used, NULL);
     }

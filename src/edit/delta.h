@@ -25,7 +25,7 @@ typedef struct {
 
 static inline channel channel_of(const holm_terrain *terrain, plane_kind plane, int layer) {
     return (channel){(size_t)layer, holm_value_size(terrain, plane),
-                     plane == SAMPLES_PLANE ? 16 : 8};
+                     plane == SAMPLES_PLANE || plane == MAP_PLANE ? 16 : 8};
 }
 
 typedef struct {

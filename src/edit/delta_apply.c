@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/shared.h"
 #include "edit/delta.h"
+#include "terrain/cells.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
 
@@ -139,8 +140,13 @@ static bool take_plane(applier *work, holm_patch *patch, plane_kind plane) {
                         values);
         }
     }
-    return work->in.failed ? fail_damaged(work, "its values do not fit their rectangle")
-                           : holm_stage(&work->draft, patch, plane, all, values, work->error);
+    if (work->in.failed)
+        return fail_damaged(work, "its values do not fit their rectangle");
+    if (plane != MAP_PLANE)
+        return holm_stage(&work->draft, patch, plane, all, values, work->error);
+    return holm_are_packed_cells(&terrain->table, (uint16_t *)values, area_of(all))
+               ? holm_stage_cells(&work->draft, patch, all, (uint16_t *)values, work->error)
+               : fail_damaged(work, "a cell's kind is impossible");
 }
 
 static bool take_patch(applier *work) {
@@ -151,7 +157,7 @@ static bool take_patch(applier *work) {
     take_states(work, sizeof before, &before, &after);
     unsigned planes = (unsigned)take_uint(&work->in, 1);
     holm_rect patches = patches_of(all_cells(terrain));
-    if (work->in.failed || planes > ALL_PLANES || place.column < 0 || place.row < 0 ||
+    if (work->in.failed || planes & ~stored_planes(terrain) || place.column < 0 || place.row < 0 ||
         !holds(patches, place.column, place.row))
         return fail_damaged(work, "a patch is impossible");
     holm_patch *patch = patch_at(terrain, place.column, place.row);

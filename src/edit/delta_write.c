@@ -5,11 +5,9 @@
 uint64_t holm_terrain_identity(const holm_terrain *terrain) {
     holm_settings fixed = terrain->settings;
     fixed.height_step = fixed.height_offset = 0;
-    uint8_t bytes[GEOMETRY_SIZE + 1 + HOLM_MAX_LAYERS * (4 + HOLM_NAME_SIZE)];
-    byte_writer out = {bytes};
-    holm_put_geometry(&out, &fixed);
-    holm_put_layers(&out, &fixed);
-    return hash_bytes(terrain->cpu, bytes, (size_t)(out.at - bytes), 0);
+    uint8_t bytes[GEOMETRY_SIZE];
+    holm_put_geometry(&(byte_writer){bytes}, &fixed);
+    return holm_hash_materials(terrain, hash_bytes(terrain->cpu, bytes, sizeof bytes, 0));
 }
 
 uint8_t *holm_delta_room(delta_writer *writer, size_t size) {
@@ -100,9 +98,10 @@ void holm_put_plane(delta_writer *writer, const holm_patch *patch, plane_kind pl
     put_uint(&out, layers, 2);
     put_uint(&out, (uint64_t)count, 1);
     for (int i = 0; i < count; i++) {
-        holm_rect rect = from_corner(patch, rects[i]);
-        const uint16_t numbers[] = {(uint16_t)rect.column, (uint16_t)rect.row,
-                                    (uint16_t)rect.columns, (uint16_t)rect.rows};
+        holm_rect rect = rects[i], all = plane_rect(patch, plane);
+        const uint16_t numbers[] = {(uint16_t)(rect.column - all.column),
+                                    (uint16_t)(rect.row - all.row), (uint16_t)rect.columns,
+                                    (uint16_t)rect.rows};
         put_bytes(&out, numbers, sizeof numbers);
     }
     end_writing(writer, out);
@@ -139,6 +138,7 @@ bool holm_write_delta(const holm_draft *draft, holm_list *bytes, holm_error *err
         unsigned planes = 0;
         for (plane_kind plane = 0; plane < PLANES; plane++)
             planes |= (unsigned)is_changed(item, plane) << plane;
+        planes &= stored_planes(terrain);
         if (planes || draft->has_scale)
             holm_put_patch(&writer, item->patch, item->other.summary.hash, planes);
         for (; planes; planes &= planes - 1) {

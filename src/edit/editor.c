@@ -167,8 +167,9 @@ static holm_change measure_stroke(const holm_editor *editor) {
         for (plane_kind plane = 0; plane < PLANES; plane++) {
             if (!is_changed(item, plane))
                 continue;
-            item->rects[plane] = plane_under(item->patch, plane, change.cells);
-            all = merge_changes(all, (holm_change){change.cells, 1u << plane});
+            item->rects[plane] = plane_under(editor->terrain, item->patch, plane, change.cells);
+            all = merge_changes(
+                all, (holm_change){from_grid(editor->terrain, change.cells), 1u << plane});
         }
     }
     return all;

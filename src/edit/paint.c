@@ -104,6 +104,8 @@ static bool stage_paint(holm_draft *draft, holm_patch *patch, const paint_plan *
 bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *error) {
     if (!terrain)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
+    if (!holm_refuse_cell_map(terrain, "weights", error))
+        return false;
     holm_paint_def rules = def ? *def : holm_default_paint(terrain);
     paint_plan plan;
     if (!make_plan(terrain, &rules, &plan, error))

@@ -51,7 +51,8 @@ static bool stage_patch(holm_editor *editor, holm_patch *patch, sample_map *map,
 
 bool holm_rerange(holm_editor *editor, double low, double high, holm_edit_result *result,
                   holm_error *error) {
-    if (!holm_begin_edit(editor, editor, result, error) || !holm_check_no_stroke(editor, error))
+    if (!holm_begin_edit(editor, editor, result, error) || !holm_check_no_stroke(editor, error) ||
+        !holm_refuse_cell_map(editor->terrain, "range to change", error))
         return false;
     if (!(low <= high && isfinite(high - low)))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "a range cannot run from %g to %g m", low, high);

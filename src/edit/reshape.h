@@ -3,6 +3,7 @@
 #define HOLM_RESHAPE_H
 
 #include "edit/editor.h"
+#include "terrain/cells.h"
 
 typedef struct {
     /* For one row of samples or of cells. With heights, it changes `values`, which are in steps;
@@ -22,6 +23,15 @@ DECLARE_KERNEL(bool, holm_stage_holes,
                (holm_editor * editor, holm_patch *patch, holm_rect cells, bool are_cut,
                 row_source source, holm_error *error));
 
+/* Paints kinds, or cuts or fills holes, in a rectangle of a cell map's patch. */
+bool holm_stage_cell_brush(holm_editor *editor, holm_patch *patch, holm_rect map,
+                           const holm_brush *brush, row_source source, holm_error *error);
+
+/* Metres between a plane's values. */
+static inline double plane_spacing(const holm_axis *axis, plane_kind plane) {
+    return plane == MAP_PLANE ? axis->spacing * (1 << MAP_SHIFT) : axis->spacing;
+}
+
 /* How far along its cell a plane's value stands, on each axis. */
 static inline double place_in_cell(const holm_terrain *terrain, plane_kind plane) {
     return plane == SAMPLES_PLANE && !is_blocks(terrain) ? 0 : 0.5;
@@ -32,6 +42,8 @@ holm_rect holm_plane_in(const holm_terrain *terrain, plane_kind plane, holm_area
 
 static inline holm_rect patches_under(const holm_terrain *terrain, plane_kind plane,
                                       holm_rect rect) {
+    if (plane == MAP_PLANE)
+        return patches_round(terrain, rect);
     return patches_of(plane == SAMPLES_PLANE ? holm_cells_touching(&terrain->grid, rect) : rect);
 }
 

@@ -26,7 +26,8 @@ static bool check_road(const holm_terrain *terrain, const holm_road *road, holm_
                     road->width);
     if (!(road->blend >= 0 && road->depth >= 0 && is_sane(road->blend + road->depth)))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the blend and the depth must be 0 or more");
-    return !road->is_painted || holm_check_layer(terrain, road->layer, error);
+    return holm_refuse_cell_map(terrain, "heights to grade", error) &&
+           (!road->is_painted || holm_check_layer(terrain, road->layer, error));
 }
 
 /* In the field's units. A point on top of the one before is dropped. */

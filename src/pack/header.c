@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "pack/patch_codec.h"
+#include "terrain/cells.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
 
@@ -15,7 +16,7 @@ enum {
     FORMAT_VERSION = 1,
     CHECKED_PREAMBLE_SIZE = 32,
     PREAMBLE_SIZE = CHECKED_PREAMBLE_SIZE + 8,
-    LAYER_SIZE = 4,    /* and its name */
+    LARGEST_MATERIALS = sizeof(holm_settings) + sizeof(holm_cell_table),
     SECTION_SIZE = 17, /* and its name */
     ENTRY_SIZE = 36,
     LARGEST_BODY = 4 << 20
@@ -33,12 +34,51 @@ void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
     put_bytes(out, numbers, sizeof numbers);
 }
 
-void holm_put_layers(byte_writer *out, const holm_settings *settings) {
+static void put_materials(byte_writer *out, const holm_terrain *terrain) {
+    const holm_settings *settings = &terrain->settings;
     put_uint(out, (uint64_t)settings->layer_count, 1);
     for (int i = 0; i < settings->layer_count; i++) {
         put_uint(out, settings->layers[i].colour, 3);
         put_name(out, settings->layers[i].name);
     }
+    if (is_cell_map(terrain))
+        put_uint(out, (uint64_t)terrain->table.count, 1);
+    for (const holm_cell_kind *kind = terrain->table.kinds;
+         kind < terrain->table.kinds + terrain->table.count; kind++) {
+        put_name(out, kind->name);
+        put_uint(out, (uint64_t)(kind->is_sunken | kind->blocks_walking << 1), 1);
+        put_uint(out, kind->prop, 1);
+        put_uint(out, (uint64_t)kind->variant_count, 1);
+        for (int i = 0; i < kind->variant_count; i++)
+            put_uint(out, kind->colours[i], 3);
+    }
+}
+
+uint64_t holm_hash_materials(const holm_terrain *terrain, uint64_t seed) {
+    uint8_t bytes[LARGEST_MATERIALS];
+    byte_writer out = {bytes};
+    put_materials(&out, terrain);
+    return hash_bytes(terrain->cpu, bytes, (size_t)(out.at - bytes), seed);
+}
+
+static bool take_table(byte_reader *in, holm_terrain *terrain, holm_error *error) {
+    holm_cell_table table = {.count = (int)take_uint(in, 1)};
+    for (int i = 0; i < min_int(table.count, HOLM_MAX_KINDS); i++) {
+        holm_cell_kind *kind = &table.kinds[i];
+        take_name(in, kind->name, HOLM_NAME_SIZE);
+        uint64_t flags = take_uint(in, 1);
+        kind->is_sunken = flags & 1;
+        kind->blocks_walking = flags & 2;
+        kind->prop = (holm_cell_prop)take_uint(in, 1);
+        kind->variant_count = (int)take_uint(in, 1);
+        for (int variant = 0; variant < min_int(kind->variant_count, HOLM_MAX_VARIANTS); variant++)
+            kind->colours[variant] = (uint32_t)take_uint(in, 3);
+    }
+    holm_error cause;
+    if (!holm_check_table(&table, &cause))
+        return FAIL(error, HOLM_ERROR_FORMAT, "the header is not valid: %s", cause.message);
+    terrain->table = holm_tidy_table(&table);
+    return true;
 }
 
 static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *error) {
@@ -65,9 +105,10 @@ static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *
 }
 
 size_t holm_header_size(const holm_terrain *terrain) {
-    size_t size = PREAMBLE_SIZE + 8 + GEOMETRY_SIZE + 1 + 2 + 4;
-    for (int i = 0; i < terrain->settings.layer_count; i++)
-        size += LAYER_SIZE + strlen(terrain->settings.layers[i].name);
+    uint8_t materials[LARGEST_MATERIALS];
+    byte_writer out = {materials};
+    put_materials(&out, terrain);
+    size_t size = PREAMBLE_SIZE + 8 + GEOMETRY_SIZE + (size_t)(out.at - materials) + 2 + 4;
     for (int i = 0; i < terrain->section_count; i++)
         size += SECTION_SIZE + strlen(terrain->sections[i].name);
     return size + (size_t)patch_count(terrain) * ENTRY_SIZE;
@@ -80,7 +121,7 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
     byte_writer body = {out + PREAMBLE_SIZE};
     put_uint(&body, hash, 8);
     holm_put_geometry(&body, settings);
-    holm_put_layers(&body, settings);
+    put_materials(&body, terrain);
     put_uint(&body, (uint64_t)terrain->section_count, 2);
     for (int i = 0; i < terrain->section_count; i++) {
         put_uint(&body, terrain->sections[i].size, 8);
@@ -239,7 +280,9 @@ static bool take_body(byte_reader *in, const holm_reader *reader, const holm_hos
     if (bytes_left(in) < (size_t)grid.x.patches * (size_t)grid.z.patches * ENTRY_SIZE)
         return fail_header(error, "its index does not fit the terrain's size");
     header->terrain = holm_new_terrain(&settings, host, error);
-    return header->terrain && take_sections(in, header->terrain, &left, error) &&
+    return header->terrain &&
+           (!is_cell_map(header->terrain) || take_table(in, header->terrain, error)) &&
+           take_sections(in, header->terrain, &left, error) &&
            take_index(in, header, header_size, left, error);
 }
 

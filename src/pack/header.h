@@ -34,6 +34,8 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
 /* The settings but for the layers, as the header stores them and the content hash reads them. */
 enum { GEOMETRY_SIZE = 75 };
 void holm_put_geometry(byte_writer *out, const holm_settings *settings);
-void holm_put_layers(byte_writer *out, const holm_settings *settings);
+
+/* Of all the layers, and a cell map's kinds, as the header stores them. */
+uint64_t holm_hash_materials(const holm_terrain *terrain, uint64_t seed);
 
 #endif

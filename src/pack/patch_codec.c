@@ -1,7 +1,7 @@
 #include "pack/patch_codec.h"
 
 #include "pack/bits.h"
-#include "terrain/holes.h"
+#include "terrain/cells.h"
 #include "terrain/weights.h"
 
 static holm_rect own_samples(const holm_patch *patch) {
@@ -11,6 +11,11 @@ static holm_rect own_samples(const holm_patch *patch) {
 static void size_plane(holm_plane *plane, holm_rect rect) {
     plane->columns = rect.columns;
     plane->rows = rect.rows;
+}
+
+/* What a plane covers when it holds a rectangle, as a row-by-row array. */
+static holm_rect in_plane(holm_rect rect) {
+    return (holm_rect){rect.column, rect.row, PLANE_PITCH, rect.rows};
 }
 
 /* Holes are the gaps between the cells that differ from the cell above, row after row. A last gap
@@ -100,6 +105,8 @@ static bool decode_weights(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *
 
 size_t holm_patch_size_bound(const holm_patch *patch) {
     enum { LAST_GAP_SIZE = 6 };
+    if (area_of(patch->map))
+        return plane_size_bound(area_of(patch->map), 2);
     size_t cells = area_of(patch->cells);
     size_t holes = patch->summary.hole_squares ? cells / 4 + LAST_GAP_SIZE : 0;
     size_t weight_planes = (size_t)count_bits(patch->summary.layers) - 1;
@@ -109,6 +116,13 @@ size_t holm_patch_size_bound(const holm_patch *patch) {
 
 void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
                        byte_writer *out) {
+    if (patch->map_cells) {
+        size_plane(&encoder->plane, patch->map);
+        holm_copy_rect(patch->map, sizeof(uint16_t), plane_row(&encoder->plane, 0),
+                       in_plane(patch->map), patch->map_cells, patch->map);
+        DISPATCH(cpu, holm_encode_plane)(encoder, out);
+        return;
+    }
     size_plane(&encoder->plane, own_samples(patch));
     holm_patch_read(patch, own_samples(patch), plane_row(&encoder->plane, 0), PLANE_PITCH);
     DISPATCH(cpu, holm_encode_plane)(encoder, out);
@@ -118,18 +132,35 @@ void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder
         encode_weights(patch, cpu, encoder, out);
 }
 
-bool holm_decode_patch(holm_patch *patch, holm_cpu cpu, holm_plane_decoder *decoder,
+static bool decode_map(const holm_terrain *terrain, holm_patch *patch, holm_plane_decoder *decoder,
                        byte_reader *in) {
+    size_plane(&decoder->plane, patch->map);
+    if (!DISPATCH(terrain->cpu, holm_decode_plane)(decoder, in))
+        return false;
+    holm_copy_rect(patch->map, sizeof(uint16_t), patch->map_cells, patch->map,
+                   plane_row(&decoder->plane, 0), in_plane(patch->map));
+    return holm_are_packed_cells(&terrain->table, patch->map_cells, area_of(patch->map)) &&
+           holm_derive_patch(&terrain->table, patch);
+}
+
+static bool decode_ground(const holm_terrain *terrain, holm_patch *patch,
+                          holm_plane_decoder *decoder, byte_reader *in) {
     size_plane(&decoder->plane, own_samples(patch));
-    if (!DISPATCH(cpu, holm_decode_plane)(decoder, in))
+    if (!DISPATCH(terrain->cpu, holm_decode_plane)(decoder, in))
         return false;
     holm_patch_write(patch, own_samples(patch), plane_row(&decoder->plane, 0), PLANE_PITCH);
-    if ((patch->holes && !decode_holes(patch, in)) ||
-        (patch->weights && !decode_weights(patch, cpu, decoder, in)) || in->failed ||
-        bytes_left(in))
+    return (!patch->holes || decode_holes(patch, in)) &&
+           (!patch->weights || decode_weights(patch, terrain->cpu, decoder, in)) &&
+           (!is_blocks(terrain) || holm_has_one_layer_a_cell(patch));
+}
+
+bool holm_decode_patch(const holm_terrain *terrain, holm_patch *patch, holm_plane_decoder *decoder,
+                       byte_reader *in) {
+    if (!(is_cell_map(terrain) ? decode_map : decode_ground)(terrain, patch, decoder, in) ||
+        in->failed || bytes_left(in))
         return false;
     holm_patch_summary promised = patch->summary;
-    holm_refresh_patch(patch, cpu);
+    holm_refresh_patch(patch, terrain->cpu);
     return patch->summary.hash == promised.hash && patch->summary.span.low == promised.span.low &&
            patch->summary.span.high == promised.span.high;
 }

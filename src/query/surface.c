@@ -2,6 +2,7 @@
 #include "query/colour.h"
 #include "query/ground.h"
 #include "query/kernels.h"
+#include "terrain/cells.h"
 
 static void set_colour(float colour[3], const double sums[3]) {
     for (int channel = 0; channel < 3; channel++)
@@ -33,9 +34,33 @@ static bool blend_colour(const holm_terrain *terrain, const spot *at, float colo
     return true;
 }
 
+/* As the lattice is drawn: across a triangle whose corners are each the mean of their cells. */
+OUT_OF_LINE void lattice_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
+    int corners[3][4] = {{0}};
+    for (int corner = 0; corner < 4; corner++) {
+        holm_rect map =
+            map_round_sample(at->patch, at->column + (corner & 1), at->row + corner / 2);
+        for (int i = 0; i < 4; i++) {
+            uint32_t rgb =
+                colour_of(terrain, packed_cell(at->patch, map.column + (i & 1) * (map.columns - 1),
+                                               map.row + i / 2 * (map.rows - 1)));
+            for (int channel = 0; channel < 3; channel++)
+                corners[channel][corner] += (uint8_t)(rgb >> (16 - 8 * channel));
+        }
+    }
+    int on_main = has_main_diagonal(HOLM_DIAGONAL_ALTERNATING, at->column, at->row);
+    for (int channel = 0; channel < 3; channel++) {
+        const int *sums = corners[channel];
+        cell_surface shades = make_cell(sums[0], sums[1], sums[2], sums[3], on_main);
+        colour[channel] = (float)(cell_height(&shades, at->x, at->z) * (1.0 / (4 * UINT8_MAX)));
+    }
+}
+
 /* False if it needs a cell that is not loaded. */
 HOT_INLINE bool describe_slope(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
-    if (!blend_colour(terrain, at, surface->colour))
+    if (is_cell_map(terrain))
+        lattice_colour(terrain, at, surface->colour);
+    else if (!blend_colour(terrain, at, surface->colour))
         return false;
     cell_surface cell = spot_surface(terrain, at);
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x, at->z);
@@ -65,7 +90,9 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
         return surface->answer = HOLM_NOT_LOADED;
     layer_list used = list_layers(at->patch);
     surface->material =
-        strongest_layer(at->patch, &used, within_patch(at->column), within_patch(at->row));
+        is_cell_map(terrain)
+            ? packed_cell(at->patch, at->column >> MAP_SHIFT, at->row >> MAP_SHIFT) & KIND_BITS
+            : strongest_layer(at->patch, &used, within_patch(at->column), within_patch(at->row));
     return HOLM_HIT;
 }
 

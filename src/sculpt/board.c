@@ -29,7 +29,10 @@ static void look_at_tiles(const holm_sculptor *sculptor, board_survey *survey, u
             floor = is_solid && hidden[tile] ? min_double(middle.y, floor) : floor;
         }
     }
-    survey->floor = isfinite(floor) ? floor : survey->lowest;
+    /* Blocks over a cell map's lava lie level with the rest. */
+    survey->floor = is_cell_map(sculptor->board) ? settings->height_offset
+                    : isfinite(floor)            ? floor
+                                                 : survey->lowest;
 }
 
 bool holm_survey_board(holm_sculptor *sculptor, board_survey *survey, holm_error *error) {

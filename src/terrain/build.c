@@ -49,13 +49,8 @@ static bool fill_patches(holm_terrain *terrain, holm_source source, const holm_p
 holm_terrain *holm_build_terrain(const holm_settings *settings, const holm_host *host,
                                  holm_source source, const holm_progress *progress,
                                  holm_error *error) {
-    /* The exact need is known only once the tables are made, and those of a huge one are large. */
-    holm_heap heap;
-    uint64_t least = (uint64_t)settings->columns * (uint64_t)settings->rows * sizeof(uint16_t);
     holm_terrain *terrain =
-        holm_heap_init(&heap, host, error) && holm_heap_has_room(&heap, least, error)
-            ? holm_new_terrain(settings, host, error)
-            : NULL;
+        holm_may_fit(settings, host, error) ? holm_new_terrain(settings, host, error) : NULL;
     if (!terrain)
         return NULL;
     if (fill_patches(terrain, source, progress, error))

@@ -142,7 +142,7 @@ size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_c
         holm_change found[LOGGED_CHANGES];
         int found_count = holm_patch_changes_since(terrain, &terrain->patches[i], revision, found);
         for (int k = 0; k < found_count; k++)
-            list_change(&list, found[k]);
+            list_change(&list, (holm_change){from_grid(terrain, found[k].cells), found[k].changed});
     }
     for (int i = 0; revision && terrain->base_revision > revision && i < count; i++) {
         if (terrain->patches[i].samples)

@@ -75,6 +75,10 @@ holm_tile holm_tile_from_key(uint64_t key) {
 }
 
 static holm_axis make_axis(holm_style style, double origin, double spacing, int32_t samples) {
+    if (style == HOLM_STYLE_CELLS) {
+        spacing /= 1 << MAP_SHIFT;
+        samples = (samples << MAP_SHIFT) + 1;
+    }
     int32_t cells = style == HOLM_STYLE_BLOCKS ? samples : samples - 1;
     holm_axis axis = {.origin = origin,
                       .spacing = spacing,
@@ -91,17 +95,19 @@ holm_grid holm_make_grid(const holm_settings *settings) {
     /* The first terms cover the arithmetic of a ray, and the second a few roundings of a world
      * position as large as the origin. */
     const double least_cell_slack = 0x1p-28, least_step_slack = 0x1p-14, rounding = 0x1p-51;
-    double origin_in_cells = max_double(fabs(settings->origin_x) / settings->spacing_x,
-                                        fabs(settings->origin_z) / settings->spacing_z);
+    holm_axis x =
+        make_axis(settings->style, settings->origin_x, settings->spacing_x, settings->columns);
+    holm_axis z =
+        make_axis(settings->style, settings->origin_z, settings->spacing_z, settings->rows);
+    double origin_in_cells = max_double(fabs(x.origin) / x.spacing, fabs(z.origin) / z.spacing);
     double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
-    holm_grid grid = {
-        .x = make_axis(settings->style, settings->origin_x, settings->spacing_x, settings->columns),
-        .z = make_axis(settings->style, settings->origin_z, settings->spacing_z, settings->rows),
-        .height_offset = settings->height_offset,
-        .height_step = settings->height_step,
-        .steps_per_metre = 1 / settings->height_step,
-        .cell_slack = least_cell_slack + rounding * origin_in_cells,
-        .step_slack = least_step_slack + rounding * offset_in_steps};
+    holm_grid grid = {.x = x,
+                      .z = z,
+                      .height_offset = settings->height_offset,
+                      .height_step = settings->height_step,
+                      .steps_per_metre = 1 / settings->height_step,
+                      .cell_slack = least_cell_slack + rounding * origin_in_cells,
+                      .step_slack = least_step_slack + rounding * offset_in_steps};
     grid.overshoot = 2 * grid.step_slack + 4 * grid.cell_slack * UINT16_MAX;
     return grid;
 }

@@ -13,6 +13,8 @@
 
 enum { PATCH_SHIFT = 8, PATCH_CELLS = 1 << PATCH_SHIFT, PATCH_SAMPLES = PATCH_CELLS + 1 };
 
+enum { MAP_SHIFT = 2 }; /* log₂ of the grid's cells along one of a cell map's */
+
 typedef struct {
     double origin, spacing;
     double edge;          /* the far edge, which belongs to the terrain */

@@ -62,8 +62,10 @@ static bool fit_float_heights(const holm_terrain_def *def, holm_settings *settin
 holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error) {
     const holm_terrain_def nothing = {0};
     def = def ? def : &nothing;
-    if (def->samples && def->heights) {
-        holm_set_error(error, HOLM_ERROR_ARGUMENT, "give samples or heights, not both");
+    if ((def->samples && def->heights) || def->settings.style == HOLM_STYLE_CELLS) {
+        holm_set_error(error, HOLM_ERROR_ARGUMENT, "%s",
+                       def->samples && def->heights ? "give samples or heights, not both"
+                                                    : "a cell map is made by holm_create_cell_map");
         return NULL;
     }
     holm_settings settings = holm_with_defaults(&def->settings);

@@ -7,9 +7,9 @@
 #include "terrain/weights.h"
 
 size_t holm_value_size(const holm_terrain *terrain, plane_kind plane) {
-    return plane == SAMPLES_PLANE   ? sizeof(uint16_t)
-           : plane == WEIGHTS_PLANE ? (size_t)terrain->settings.layer_count
-                                    : 1;
+    return plane == SAMPLES_PLANE || plane == MAP_PLANE ? sizeof(uint16_t)
+           : plane == WEIGHTS_PLANE                     ? (size_t)terrain->settings.layer_count
+                                                        : 1;
 }
 
 static size_t values_size(const holm_terrain *terrain, const patch_draft *item, plane_kind plane) {
@@ -19,15 +19,15 @@ static size_t values_size(const holm_terrain *terrain, const patch_draft *item, 
 void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
                      holm_rect rect, void *out) {
     holm_rect part = holm_intersect(rect, plane_rect(patch, plane));
-    if (!area_of(part))
-        return;
-    if (plane == SAMPLES_PLANE)
+    if (plane == SAMPLES_PLANE && area_of(part))
         holm_patch_read(patch, from_corner(patch, part),
                         (uint16_t *)out + index_in(rect, part.column, part.row),
                         (size_t)rect.columns);
+    else if (plane == MAP_PLANE)
+        holm_copy_rect(part, sizeof *patch->map_cells, out, rect, patch->map_cells, patch->map);
     else if (plane == HOLES_PLANE)
         holm_list_holes(patch, rect, out);
-    else
+    else if (plane == WEIGHTS_PLANE)
         holm_spread_weights(patch, (size_t)terrain->settings.layer_count, rect, out);
 }
 
@@ -84,6 +84,15 @@ bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane
 }
 
 /* Holes are small, and are always made anew. */
+bool holm_stage_hole_map(holm_draft *draft, patch_draft *item, holm_rect cells,
+                         const holm_hole_map *map, holm_error *error) {
+    if (!holm_stage_new_plane(draft, item, HOLES_PLANE, holm_find_hole_squares(map), cells, error))
+        return false;
+    holm_gather_holes(&item->other, map);
+    holm_hash_plane(&item->other, HOLES_PLANE, draft->terrain->cpu);
+    return true;
+}
+
 static bool stage_holes(holm_draft *draft, patch_draft *item, holm_rect rect, const uint8_t *holes,
                         holm_error *error) {
     holm_hole_map map;
@@ -94,11 +103,7 @@ static bool stage_holes(holm_draft *draft, patch_draft *item, holm_rect rect, co
         for (int i = 0; i < part.columns; i++)
             put_hole(&map, within_patch(part.column + i), within_patch(row), in[i] != 0);
     }
-    if (!holm_stage_new_plane(draft, item, HOLES_PLANE, holm_find_hole_squares(&map), part, error))
-        return false;
-    holm_gather_holes(&item->other, &map);
-    holm_hash_plane(&item->other, HOLES_PLANE, draft->terrain->cpu);
-    return true;
+    return holm_stage_hole_map(draft, item, part, &map, error);
 }
 
 static void release_values(holm_terrain *terrain, patch_draft *item, plane_kind plane) {
@@ -127,19 +132,26 @@ static bool settle_weights(holm_draft *draft, patch_draft *item, holm_error *err
     return true;
 }
 
+bool holm_stage_room(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect rect,
+                     holm_error *error) {
+    holm_terrain *terrain = draft->terrain;
+    item->rects[plane] = rect;
+    item->values[plane] = holm_allocate(&terrain->heap, values_size(terrain, item, plane), error);
+    return item->values[plane] &&
+           (plane == WEIGHTS_PLANE || holm_own_plane(item->patch, plane, &terrain->heap, error));
+}
+
 bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rect rect,
                 const void *values, holm_error *error) {
     holm_terrain *terrain = draft->terrain;
     patch_draft *item = holm_draft_patch(draft, patch, error);
     if (!item || plane == HOLES_PLANE)
         return item && stage_holes(draft, item, rect, values, error);
-    holm_rect part = item->rects[plane] = holm_intersect(rect, plane_rect(patch, plane));
-    item->values[plane] = holm_allocate(&terrain->heap, values_size(terrain, item, plane), error);
-    if (!item->values[plane])
+    holm_rect part = holm_intersect(rect, plane_rect(patch, plane));
+    if (!holm_stage_room(draft, item, plane, part, error))
         return false;
     holm_copy_rect(part, holm_value_size(terrain, plane), item->values[plane], part, values, rect);
-    return plane == WEIGHTS_PLANE ? settle_weights(draft, item, error)
-                                  : holm_own_plane(patch, plane, &terrain->heap, error);
+    return plane != WEIGHTS_PLANE || settle_weights(draft, item, error);
 }
 
 static void swap_samples(holm_patch *patch, holm_rect rect, uint16_t *samples) {
@@ -156,6 +168,17 @@ static void swap_samples(holm_patch *patch, holm_rect rect, uint16_t *samples) {
     }
 }
 
+static void swap_map_cells(holm_patch *patch, holm_rect map, uint16_t *packed) {
+    for (int row = map.row; row < map.row + map.rows; row++) {
+        uint16_t *own = patch->map_cells + index_in(patch->map, map.column, row);
+        for (int i = 0; i < map.columns; i++) {
+            uint16_t old = own[i];
+            own[i] = *packed;
+            *packed++ = old;
+        }
+    }
+}
+
 static void swap_values(const holm_terrain *terrain, patch_draft *item, plane_kind plane) {
     holm_patch *patch = item->patch;
     holm_rect rect = from_corner(patch, item->rects[plane]);
@@ -163,6 +186,8 @@ static void swap_values(const holm_terrain *terrain, patch_draft *item, plane_ki
     holm_begin_plane_change(patch, plane, rect, terrain->cpu);
     if (plane == SAMPLES_PLANE)
         swap_samples(patch, rect, item->values[plane]);
+    else if (plane == MAP_PLANE)
+        swap_map_cells(patch, item->rects[plane], item->values[plane]);
     else
         holm_swap_weights(patch, (size_t)terrain->settings.layer_count, item->rects[plane],
                           item->values[plane]);
@@ -201,7 +226,9 @@ bool holm_draft_meets(const holm_draft *draft, holm_error *error) {
     int across = terrain->grid.x.patches;
     for (size_t i = 0; i < draft->patches.count; i++) {
         const holm_patch *patch = drafted(draft, i)->patch;
-        holm_rect rect = from_corner(patch, drafted(draft, i)->rects[SAMPLES_PLANE]);
+        holm_rect rect =
+            from_corner(patch, patch->map_cells ? patch_samples(patch)
+                                                : drafted(draft, i)->rects[SAMPLES_PLANE]);
         int column = patch_of(patch->cells.column), row = patch_of(patch->cells.row);
         bool has_right = rect.column + rect.columns > PATCH_CELLS && column + 1 < across;
         bool has_below = rect.row + rect.rows > PATCH_CELLS && row + 1 < terrain->grid.z.patches;
@@ -228,7 +255,9 @@ holm_change holm_publish_draft(holm_draft *draft, bool even_if_equal) {
                                  : (holm_change){0};
         for (plane_kind plane = 0; plane < PLANES; plane++) {
             holm_rect rect = item->rects[plane];
-            if (plane == SAMPLES_PLANE)
+            if (plane == MAP_PLANE && area_of(rect))
+                rect = samples_of(to_grid(terrain, rect));
+            if (plane == SAMPLES_PLANE || plane == MAP_PLANE)
                 rect = holm_cells_touching(&terrain->grid, rect);
             if (area_of(rect) && (even_if_equal || is_changed(item, plane)))
                 change = merge_changes(change, (holm_change){rect, 1u << plane});
@@ -239,7 +268,7 @@ holm_change holm_publish_draft(holm_draft *draft, bool even_if_equal) {
     }
     if (draft->has_scale)
         terrain->scale_revision = terrain->revision;
-    return all;
+    return (holm_change){from_grid(terrain, all.cells), all.changed};
 }
 
 void holm_release_draft(holm_draft *draft) {

@@ -7,6 +7,7 @@
 #define HOLM_DRAFT_H
 
 #include "base/list.h"
+#include "terrain/holes.h"
 #include "terrain/terrain.h"
 
 /* Each plane that it touches is held either as a rectangle of values, or whole, in `other`. */
@@ -30,18 +31,29 @@ static inline patch_draft *drafted(const holm_draft *draft, size_t index) {
 }
 
 /* Planes are staged and read as the public calls lay them out: row by row, with a uint16_t for each
- * sample, a byte for each hole, and layer_count bytes for each cell's weights. */
+ * sample, a byte for each hole, and layer_count bytes for each cell's weights. Map cells are
+ * packed. */
 size_t holm_value_size(const holm_terrain *terrain, plane_kind plane);
 
 /* The part of the terrain that a patch's plane covers. */
 static inline holm_rect plane_rect(const holm_patch *patch, plane_kind plane) {
-    return plane == SAMPLES_PLANE ? patch_samples(patch) : patch->cells;
+    return plane == SAMPLES_PLANE ? patch_samples(patch)
+           : plane == MAP_PLANE   ? patch->map
+                                  : patch->cells;
 }
 
 /* The part of that which makes up some cells. */
-static inline holm_rect plane_under(const holm_patch *patch, plane_kind plane, holm_rect cells) {
-    return holm_intersect(plane == SAMPLES_PLANE ? samples_of(cells) : cells,
-                          plane_rect(patch, plane));
+static inline holm_rect plane_under(const holm_terrain *terrain, const holm_patch *patch,
+                                    plane_kind plane, holm_rect cells) {
+    holm_rect rect = plane == SAMPLES_PLANE ? samples_of(cells)
+                     : plane == MAP_PLANE   ? from_grid(terrain, widened(cells, 1))
+                                            : cells;
+    return holm_intersect(rect, plane_rect(patch, plane));
+}
+
+/* Those that files and deltas hold. The rest follow from them. */
+static inline unsigned stored_planes(const holm_terrain *terrain) {
+    return is_cell_map(terrain) ? 1 << MAP_PLANE : ALL_PLANES & ~(1 << MAP_PLANE);
 }
 
 /* Copies the part of `rect` that the patch holds, to its place in an array that covers `rect`. */
@@ -58,6 +70,14 @@ patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *
 /* Stages the part of an array over `rect` that the patch holds; once for each plane of a patch. */
 bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rect rect,
                 const void *values, holm_error *error);
+
+/* Gives the item values for a rectangle of a plane, for the caller to fill. */
+bool holm_stage_room(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect rect,
+                     holm_error *error);
+
+/* All of a patch's holes, of which only `cells` may differ. */
+bool holm_stage_hole_map(holm_draft *draft, patch_draft *item, holm_rect cells,
+                         const holm_hole_map *map, holm_error *error);
 
 /* Gives the item new planes of weights or holes, for the caller to fill and then to hash. */
 bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
@@ -76,7 +96,8 @@ static inline bool is_changed(const patch_draft *item, plane_kind plane) {
 /* After a swap: whether the patches agree with their neighbours on every border. */
 bool holm_draft_meets(const holm_draft *draft, holm_error *error);
 
-/* Tells readers of the planes that changed, or of all that were staged. Gives what it told. */
+/* Tells readers of the planes that changed, or of all that were staged. Gives what it told, as the
+ * public calls count cells. */
 holm_change holm_publish_draft(holm_draft *draft, bool even_if_equal);
 
 void holm_release_draft(holm_draft *draft);

@@ -39,10 +39,14 @@ void holm_gather_holes(holm_patch *patch, const holm_hole_map *map) {
 }
 
 void holm_list_holes(const holm_patch *patch, holm_rect cells, uint8_t *out) {
-    holm_rect part = holm_intersect(cells, patch->cells);
+    int shift = patch->map_cells ? MAP_SHIFT : 0;
+    holm_rect own = patch->cells;
+    holm_rect part = holm_intersect(cells, (holm_rect){own.column >> shift, own.row >> shift,
+                                                       own.columns >> shift, own.rows >> shift});
     for (int row = part.row; row < part.row + part.rows; row++) {
         uint8_t *to = out + index_in(cells, part.column, row);
         for (int i = 0; i < part.columns; i++)
-            to[i] = is_hole(patch, within_patch(part.column + i), within_patch(row));
+            to[i] = is_hole(patch, within_patch((part.column + i) << shift),
+                            within_patch(row << shift));
     }
 }

@@ -36,7 +36,8 @@ uint16_t holm_find_hole_squares(const holm_hole_map *map);
 /* The patch's summary names the map's squares, and its plane is allocated for them. */
 void holm_gather_holes(holm_patch *patch, const holm_hole_map *map);
 
-/* Writes a byte for each of `cells` that the patch holds, in an array that covers them all. */
+/* Writes a byte for each of `cells` that the patch holds, in an array that covers them all. On a
+ * cell map they are its own cells. */
 void holm_list_holes(const holm_patch *patch, holm_rect cells, uint8_t *out);
 
 #endif

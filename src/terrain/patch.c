@@ -59,9 +59,24 @@ void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, 
     repeat_far_edges(patch, samples);
 }
 
+/* The samples of a cell map then agree too. */
+static bool maps_agree(const holm_patch *a, const holm_patch *b) {
+    holm_rect both = holm_intersect(a->map, b->map);
+    bool agree = true;
+    for (int row = both.row; row < both.row + both.rows; row++)
+        agree &= !memcmp(a->map_cells + index_in(a->map, both.column, row),
+                         b->map_cells + index_in(b->map, both.column, row),
+                         (size_t)both.columns * sizeof *a->map_cells);
+    return agree;
+}
+
 bool holm_meets_left(const holm_patch *patch, const holm_patch *left) {
+    if (!patch->samples || !left->samples)
+        return true;
+    if (patch->map_cells)
+        return maps_agree(patch, left);
     int differences = 0;
-    for (int row = 0; patch->samples && left->samples && row <= patch->cells.rows; row++)
+    for (int row = 0; row <= patch->cells.rows; row++)
         differences |= cell_corner(patch, 0, row)[0] ^ cell_corner(left, PATCH_CELLS - 1, row)[1];
     return !differences;
 }
@@ -69,6 +84,8 @@ bool holm_meets_left(const holm_patch *patch, const holm_patch *left) {
 bool holm_meets_above(const holm_patch *patch, const holm_patch *above) {
     if (!patch->samples || !above->samples)
         return true;
+    if (patch->map_cells)
+        return maps_agree(patch, above);
     for (int column = 0; column < patch->cells.columns; column += STRIP_CELLS) {
         const uint16_t *ours = cell_corner(patch, column, 0);
         if (memcmp(ours, cell_corner(above, column, PATCH_CELLS), STRIP_PITCH * sizeof *ours) != 0)

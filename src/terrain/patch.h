@@ -23,7 +23,7 @@ typedef struct {
 } holm_patch_summary;
 
 /* Plane n changes as bit n of holm_change. */
-typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, PLANES } plane_kind;
+typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, MAP_PLANE, PLANES } plane_kind;
 
 enum { ALL_PLANES = (1 << PLANES) - 1 };
 
@@ -39,6 +39,8 @@ typedef struct holm_patch {
     /* One more than its cells; but the last blocks of a terrain have no sample beyond them, and the
      * plane repeats their own. */
     int sample_columns, sample_rows;
+    uint16_t *map_cells;           /* see cells.h; NULL unless it is of a cell map */
+    holm_rect map;                 /* the map cells that those are */
     uint64_t plane_hashes[PLANES]; /* their sum is the summary's hash */
 } holm_patch;
 

@@ -16,13 +16,15 @@ size_t holm_plane_size(const holm_patch *patch, plane_kind plane) {
                holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS) * sizeof(holm_block);
     case HOLES_PLANE:
         return (size_t)count_bits(patch->summary.hole_squares) * HOLE_SQUARE * sizeof *patch->holes;
+    case MAP_PLANE:
+        return area_of(patch->map) * sizeof *patch->map_cells;
     default:
         return layers > 1 ? area_of(patch->cells) * layers : 0;
     }
 }
 
 static void *plane_memory(const holm_patch *patch, plane_kind plane) {
-    void *const planes[PLANES] = {patch->samples, patch->holes, patch->weights};
+    void *const planes[PLANES] = {patch->samples, patch->holes, patch->weights, patch->map_cells};
     return planes[plane];
 }
 
@@ -31,6 +33,8 @@ static void set_plane_memory(holm_patch *patch, plane_kind plane, void *memory) 
         patch->holes = memory;
     } else if (plane == WEIGHTS_PLANE) {
         patch->weights = memory;
+    } else if (plane == MAP_PLANE) {
+        patch->map_cells = memory;
     } else if ((patch->samples = memory) != NULL) {
         patch->strip_gap = strip_size(patch) - STRIP_CELLS;
         holm_lay_out_levels(patch->levels, (holm_block *)((char *)memory + pyramid_offset(patch)),
@@ -81,7 +85,7 @@ static void take_plane(holm_patch *to, const holm_patch *from, plane_kind plane)
         to->summary.span = from->summary.span;
     else if (plane == HOLES_PLANE)
         to->summary.hole_squares = from->summary.hole_squares;
-    else
+    else if (plane == WEIGHTS_PLANE)
         to->summary.layers = from->summary.layers;
     set_plane_memory(to, plane, plane_memory(from, plane));
     to->plane_hashes[plane] = from->plane_hashes[plane];
@@ -100,10 +104,11 @@ static uint64_t hash_pieces(const holm_patch *patch, plane_kind plane, holm_rect
                             holm_cpu cpu) {
     enum { BAND_ROWS = 8 };
     uint64_t sum = 0, seed = (uint64_t)plane << 32;
-    if (plane == HOLES_PLANE)
-        return patch->holes ? hash_bytes(cpu, patch->holes, holm_plane_size(patch, plane),
-                                         seed | patch->summary.hole_squares)
-                            : 0;
+    if (plane == HOLES_PLANE || plane == MAP_PLANE) {
+        const void *all = plane_memory(patch, plane);
+        seed |= plane == HOLES_PLANE ? patch->summary.hole_squares : 0;
+        return all ? hash_bytes(cpu, all, holm_plane_size(patch, plane), seed) : 0;
+    }
     if (plane == SAMPLES_PLANE) {
         for (int strip = first_strip(rect); strip < end_strip(patch, rect); strip++)
             sum += hash_bytes(cpu, cell_corner(patch, strip * STRIP_CELLS, 0),
@@ -125,17 +130,18 @@ void holm_hash_plane(holm_patch *patch, plane_kind plane, holm_cpu cpu) {
     set_plane_hash(patch, plane, hash_pieces(patch, plane, from_corner(patch, patch->cells), cpu));
 }
 
-static bool is_all_of(const holm_patch *patch, holm_rect rect) {
-    return rect.columns >= patch->cells.columns && rect.rows >= patch->cells.rows;
+static bool is_hashed_whole(const holm_patch *patch, plane_kind plane, holm_rect rect) {
+    return plane == MAP_PLANE ||
+           (rect.columns >= patch->cells.columns && rect.rows >= patch->cells.rows);
 }
 
 void holm_begin_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu) {
-    if (!is_all_of(patch, rect))
+    if (!is_hashed_whole(patch, plane, rect))
         patch->plane_hashes[plane] -= hash_pieces(patch, plane, rect, cpu);
 }
 
 void holm_end_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu) {
-    if (is_all_of(patch, rect))
+    if (is_hashed_whole(patch, plane, rect))
         holm_hash_plane(patch, plane, cpu);
     else
         set_plane_hash(patch, plane,

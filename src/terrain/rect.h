@@ -32,6 +32,10 @@ static inline bool is_unset(holm_rect rect) {
     return !(rect.column | rect.row | rect.columns | rect.rows);
 }
 
+static inline holm_rect widened(holm_rect rect, int by) {
+    return (holm_rect){rect.column - by, rect.row - by, rect.columns + 2 * by, rect.rows + 2 * by};
+}
+
 /* The samples around a rectangle of cells. */
 static inline holm_rect samples_of(holm_rect cells) {
     return (holm_rect){cells.column, cells.row, cells.columns + 1, cells.rows + 1};

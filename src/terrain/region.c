@@ -1,7 +1,7 @@
 #include "terrain/region.h"
 
 #include "base/error.h"
-#include "terrain/draft.h"
+#include "terrain/cells.h"
 
 /* The fewest cells whose corners are all of some samples. A single column or row on a border
  * belongs to the cells on either side, so it takes those that are loaded. */
@@ -20,19 +20,29 @@ static holm_rect cells_to_read(const holm_terrain *terrain, holm_rect samples) {
     return cells;
 }
 
+static bool check_rect(holm_rect rect, holm_rect all, const char *unit, holm_error *error) {
+    return (rect.column >= 0 && rect.row >= 0 && rect.columns >= 0 && rect.rows >= 0 &&
+            rect.columns <= all.columns - rect.column && rect.rows <= all.rows - rect.row) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT,
+                "%dx%d %s at column %d, row %d are not inside the terrain's %dx%d", rect.columns,
+                rect.rows, unit, rect.column, rect.row, all.columns, all.rows);
+}
+
+bool holm_find_cells(const holm_terrain *terrain, holm_rect cells, const void *array,
+                     holm_rect *patches, holm_error *error) {
+    if (terrain && !check_rect(cells, public_cells(terrain), "cells", error))
+        return false;
+    return holm_find_region(terrain, terrain ? to_grid(terrain, cells) : cells, CELLS, array,
+                            patches, error);
+}
+
 bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_kind kind,
                       const void *array, holm_rect *patches, holm_error *error) {
     if (!terrain || !array)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the array is NULL");
-    bool of_samples = kind != CELLS;
-    const holm_axis *x = &terrain->grid.x, *z = &terrain->grid.z;
-    int columns = of_samples ? x->samples : x->cells, rows = of_samples ? z->samples : z->cells;
-    if (rect.column < 0 || rect.row < 0 || rect.columns < 0 || rect.rows < 0 ||
-        rect.columns > columns - rect.column || rect.rows > rows - rect.row)
-        return FAIL(error, HOLM_ERROR_ARGUMENT,
-                    "%dx%d %s at column %d, row %d are not inside the terrain's %dx%d",
-                    rect.columns, rect.rows, of_samples ? "samples" : "cells", rect.column,
-                    rect.row, columns, rows);
+    if (!check_rect(rect, kind == CELLS ? all_cells(terrain) : all_samples(terrain),
+                    kind == CELLS ? "cells" : "samples", error))
+        return false;
     *patches = patches_of(kind == CELLS              ? rect
                           : kind == SAMPLES_TO_WRITE ? holm_cells_touching(&terrain->grid, rect)
                                                      : cells_to_read(terrain, rect));
@@ -46,8 +56,11 @@ bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_k
 static bool read_plane(const holm_terrain *terrain, plane_kind plane, holm_rect rect, void *out,
                        holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, rect, plane == SAMPLES_PLANE ? SAMPLES_TO_READ : CELLS, out,
-                          &patches, error))
+    if (plane == SAMPLES_PLANE
+            ? !holm_find_region(terrain, rect, SAMPLES_TO_READ, out, &patches, error)
+            : !holm_find_cells(terrain, rect, out, &patches, error))
+        return false;
+    if (plane == WEIGHTS_PLANE && !holm_refuse_cell_map(terrain, "weights", error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++)
         holm_read_plane(terrain, patch_in(terrain, patches, i), plane, rect, out);
@@ -93,7 +106,8 @@ bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *ou
 bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
                         holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, samples, SAMPLES_TO_WRITE, in, &patches, error))
+    if (!holm_find_region(terrain, samples, SAMPLES_TO_WRITE, in, &patches, error) ||
+        !holm_refuse_cell_map(terrain, "samples to write", error))
         return false;
     for (int i = 0; i < (int)area_of(patches); i++) {
         if (!holm_own_plane(patch_in(terrain, patches, i), SAMPLES_PLANE, &terrain->heap, error))
@@ -117,8 +131,11 @@ bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t
 static bool write_cells(holm_terrain *terrain, plane_kind plane, holm_rect cells, const uint8_t *in,
                         holm_error *error) {
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, CELLS, in, &patches, error))
+    if (!holm_find_cells(terrain, cells, in, &patches, error))
         return false;
+    if (is_cell_map(terrain))
+        return plane == HOLES_PLANE ? holm_write_map_holes(terrain, cells, in, error)
+                                    : holm_refuse_cell_map(terrain, "weights", error);
     holm_draft draft = {.terrain = terrain};
     bool ok = true;
     for (int i = 0; ok && i < (int)area_of(patches); i++)

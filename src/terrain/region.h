@@ -11,4 +11,8 @@ typedef enum { CELLS, SAMPLES_TO_READ, SAMPLES_TO_WRITE } holm_region_kind;
 bool holm_find_region(const holm_terrain *terrain, holm_rect rect, holm_region_kind kind,
                       const void *array, holm_rect *patches, holm_error *error);
 
+/* The same for cells as the public calls count them. */
+bool holm_find_cells(const holm_terrain *terrain, holm_rect cells, const void *array,
+                     holm_rect *patches, holm_error *error);
+
 #endif

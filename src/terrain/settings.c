@@ -1,7 +1,7 @@
 #include "terrain/settings.h"
 
 #include "base/error.h"
-#include "base/maths.h"
+#include "terrain/cells.h"
 
 #include <string.h>
 
@@ -39,6 +39,10 @@ static double or_default(double value, double otherwise) {
     return value == 0 ? otherwise : value;
 }
 
+static double cell_map_step(double cell) {
+    return holm_cell_sizes_of(cell).sunk / SUNK_STEPS;
+}
+
 holm_settings holm_with_defaults(const holm_settings *given) {
     holm_settings settings = *given;
     settings.spacing_x = or_default(given->spacing_x, 1);
@@ -62,11 +66,17 @@ holm_settings holm_with_defaults(const holm_settings *given) {
         if (given->layer_count && given->layers[i].colour)
             settings.layers[i].colour = given->layers[i].colour;
     }
+    if (given->style == HOLM_STYLE_CELLS) {
+        settings.diagonal = HOLM_DIAGONAL_ALTERNATING;
+        settings.height_step = cell_map_step(settings.spacing_x);
+        settings.layer_count = 1;
+        memset(settings.layers + 1, 0, sizeof settings.layers - sizeof *settings.layers);
+    }
     return settings;
 }
 
-/* The length of the UTF-8 character there, or 0 if it is malformed or a control character. */
-static int character_size(const unsigned char *text, int room) {
+int holm_take_character(const char *at, int room, uint32_t *character) {
+    const unsigned char *text = (const unsigned char *)at;
     static const uint32_t lowest[] = {0, ' ', 0xa0, 0x800, 0x10000};
     int size = *text < 0x80 ? 1 : *text < 0xc0 ? 0 : *text < 0xe0 ? 2 : *text < 0xf0 ? 3 : 4;
     if (!size || size > room || *text > 0xf4)
@@ -77,14 +87,16 @@ static int character_size(const unsigned char *text, int room) {
             return 0;
         code = code << 6 | (text[i] & 0x3fu);
     }
+    *character = code;
     bool is_surrogate = code >= 0xd800 && code < 0xe000;
     return code >= lowest[size] && code != 0x7f && !is_surrogate && code <= 0x10ffff ? size : 0;
 }
 
 bool holm_is_name(const char *name) {
     int length = 0;
+    uint32_t character;
     for (int size = 1; size && name[length]; length += size)
-        size = character_size((const unsigned char *)name + length, HOLM_NAME_SIZE - 1 - length);
+        size = holm_take_character(name + length, HOLM_NAME_SIZE - 1 - length, &character);
     return length > 0 && !name[length];
 }
 
@@ -119,8 +131,9 @@ static bool check_layers(const holm_settings *settings, holm_error *error) {
 static bool check_size(const holm_settings *settings, holm_error *error) {
     int columns = settings->columns, rows = settings->rows;
     bool is_smooth = settings->style == HOLM_STYLE_SMOOTH;
-    const char *unit = is_smooth ? "samples" : "blocks";
-    int least = is_smooth ? 2 : 1, most = is_smooth ? HOLM_MAX_SIDE : HOLM_MAX_SIDE - 1;
+    bool is_map = settings->style == HOLM_STYLE_CELLS;
+    const char *unit = is_smooth ? "samples" : is_map ? "cells" : "blocks";
+    int least = is_smooth ? 2 : 1, most = is_map ? HOLM_MAX_MAP_SIDE : HOLM_MAX_SIDE - !is_smooth;
     if (columns < least || rows < least)
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "%dx%d %s make no cell; a terrain needs at least %dx%d", columns, rows, unit,
@@ -132,12 +145,17 @@ static bool check_size(const holm_settings *settings, holm_error *error) {
 
 bool holm_check_settings(const holm_settings *settings, holm_error *error) {
     bool of_blocks = settings->style == HOLM_STYLE_BLOCKS;
-    if ((unsigned)settings->style > HOLM_STYLE_BLOCKS)
+    if ((unsigned)settings->style > HOLM_STYLE_CELLS)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "there is no style %d", (int)settings->style);
     if (!check_size(settings, error))
         return false;
     if ((unsigned)settings->diagonal > (of_blocks ? HOLM_DIAGONAL_MAIN : HOLM_DIAGONAL_ALTERNATING))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "there is no diagonal %d", (int)settings->diagonal);
+    if (settings->style == HOLM_STYLE_CELLS && !isnan(settings->spacing_x) &&
+        !(settings->spacing_z == settings->spacing_x && settings->layer_count == 1 &&
+          settings->height_step == cell_map_step(settings->spacing_x) &&
+          settings->diagonal == HOLM_DIAGONAL_ALTERNATING))
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the settings are not those of a cell map");
     if (!isfinite(settings->water_level))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the water level is not finite");
     return check_scale("x spacing", settings->spacing_x, "x origin", settings->origin_x, error) &&

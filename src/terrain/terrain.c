@@ -51,6 +51,9 @@ static void clear_tables(holm_terrain *terrain) {
                                                            .summary.layers = 1,
                                                            .sample_columns = samples.columns,
                                                            .sample_rows = samples.rows};
+            if (is_cell_map(terrain))
+                patch_at(terrain, column, row)->map =
+                    holm_intersect(widened(from_grid(terrain, cells), 1), public_cells(terrain));
         }
     }
 }
@@ -137,6 +140,26 @@ bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t sc
     return ok;
 }
 
+bool holm_may_fit(const holm_settings *settings, const holm_host *host, holm_error *error) {
+    holm_grid grid = holm_make_grid(settings);
+    holm_heap heap;
+    return holm_heap_init(&heap, host, error) &&
+           holm_heap_has_room(
+               &heap, (uint64_t)grid.x.samples * (uint64_t)grid.z.samples * sizeof(uint16_t),
+               error);
+}
+
+bool holm_require_cell_map(const holm_terrain *terrain, holm_error *error) {
+    return is_cell_map(terrain) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is not a cell map");
+}
+
+bool holm_refuse_cell_map(const holm_terrain *terrain, const char *what, holm_error *error) {
+    return !is_cell_map(terrain) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT,
+                "a cell map has no %s: its ground follows from its cells' kinds", what);
+}
+
 bool holm_require_loaded(const holm_patch *patch, holm_error *error) {
     return patch->samples ||
            FAIL(error, HOLM_ERROR_NOT_LOADED, "the patch at column %d, row %d is not loaded",
@@ -206,7 +229,7 @@ void holm_add_patch(holm_terrain *terrain, const holm_patch *patch) {
 }
 
 holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area) {
-    return holm_cells_overlapping(&terrain->grid, area);
+    return from_grid(terrain, holm_cells_overlapping(&terrain->grid, area));
 }
 
 uint64_t holm_revision(const holm_terrain *terrain) {

@@ -2,6 +2,7 @@
 #ifndef HOLM_TERRAIN_TERRAIN_H
 #define HOLM_TERRAIN_TERRAIN_H
 
+#include "holm/cells.h"
 #include "terrain/patch.h"
 
 typedef struct {
@@ -56,6 +57,7 @@ struct holm_terrain {
     int section_count;
     holm_heap heap;
     holm_tasks tasks;
+    holm_cell_table table; /* of a cell map */
 };
 
 static inline int patch_count(const holm_terrain *terrain) {
@@ -72,6 +74,30 @@ static inline holm_rect all_samples(const holm_terrain *terrain) {
 
 HOT_INLINE bool is_blocks(const holm_terrain *terrain) {
     return terrain->settings.style == HOLM_STYLE_BLOCKS;
+}
+
+HOT_INLINE bool is_cell_map(const holm_terrain *terrain) {
+    return terrain->settings.style == HOLM_STYLE_CELLS;
+}
+
+/* The public calls count a cell map's own cells, and inside, a cell is always the grid's. */
+static inline holm_rect to_grid(const holm_terrain *terrain, holm_rect cells) {
+    int scale = is_cell_map(terrain) ? 1 << MAP_SHIFT : 1;
+    return (holm_rect){cells.column * scale, cells.row * scale, cells.columns * scale,
+                       cells.rows * scale};
+}
+
+static inline holm_rect from_grid(const holm_terrain *terrain, holm_rect cells) {
+    if (!is_cell_map(terrain) || !area_of(cells))
+        return cells;
+    int column = cells.column >> MAP_SHIFT, row = cells.row >> MAP_SHIFT;
+    return (holm_rect){column, row,
+                       divide_up(cells.column + cells.columns, 1 << MAP_SHIFT) - column,
+                       divide_up(cells.row + cells.rows, 1 << MAP_SHIFT) - row};
+}
+
+static inline holm_rect public_cells(const holm_terrain *terrain) {
+    return from_grid(terrain, all_cells(terrain));
 }
 
 /* For memory that is derived from a terrain: it counts against the same limit, and leaves the
@@ -108,6 +134,14 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
  * there is room for them all and for `scratch` bytes more. */
 bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
                            holm_error *error);
+
+/* Refuses a terrain whose samples alone are past the limit, before its tables are made. */
+bool holm_may_fit(const holm_settings *settings, const holm_host *host, holm_error *error);
+
+bool holm_require_cell_map(const holm_terrain *terrain, holm_error *error);
+
+/* Refuses a cell map. `what` completes "a cell map has no". */
+bool holm_refuse_cell_map(const holm_terrain *terrain, const char *what, holm_error *error);
 
 bool holm_require_loaded(const holm_patch *patch, holm_error *error);
 

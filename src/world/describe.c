@@ -14,7 +14,9 @@ static uint64_t content_hash(const holm_terrain *terrain) {
     uint8_t geometry[GEOMETRY_SIZE];
     holm_put_geometry(&(byte_writer){geometry}, &terrain->settings);
     uint64_t hash = hash_bytes(terrain->cpu, geometry, sizeof geometry, terrain->totals.hash);
-    for (int i = 0; i < terrain->settings.layer_count; i++) {
+    if (is_cell_map(terrain))
+        hash = holm_hash_materials(terrain, hash);
+    for (int i = 0; !is_cell_map(terrain) && i < terrain->settings.layer_count; i++) {
         const holm_layer *layer = &terrain->settings.layers[i];
         if (terrain->totals.with_layer[i])
             hash = hash_named(terrain->cpu, hash, layer->colour, layer->name);
@@ -34,7 +36,8 @@ static uint32_t used_layers(const holm_terrain *terrain) {
 holm_info holm_describe(const holm_terrain *terrain) {
     holm_span span = terrain->span;
     return (holm_info){.settings = terrain->settings,
-                       .cells = all_cells(terrain),
+                       .cells = public_cells(terrain),
+                       .samples = all_samples(terrain),
                        .base = steps_to_height(&terrain->grid, terrain->base),
                        .height_min = steps_to_height(&terrain->grid, span.low),
                        .height_max = steps_to_height(&terrain->grid, span.high),
@@ -46,6 +49,10 @@ holm_info holm_describe(const holm_terrain *terrain) {
 
 const char *holm_material_name(const holm_terrain *terrain, int material) {
     const holm_settings *settings = &terrain->settings;
+    if (is_cell_map(terrain))
+        return material >= 0 && material < terrain->table.count
+                   ? terrain->table.kinds[material].name
+                   : NULL;
     return material >= 0 && material < settings->layer_count ? settings->layers[material].name
                                                              : NULL;
 }

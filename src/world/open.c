@@ -5,7 +5,6 @@
 #include "base/tasks.h"
 #include "pack/header.h"
 #include "pack/patch_codec.h"
-#include "terrain/weights.h"
 
 /* Patches are read on the calling thread and then decoded on all, a wave at a time. */
 enum { WAVE_PATCHES_PER_WORKER = 16, WAVE_BYTES_PER_WORKER = 256 << 10 };
@@ -38,9 +37,8 @@ static void decode_item(void *data, int item, int worker) {
     patch_verdict verdict = PATCH_GOOD;
     if (hash_bytes(cpu, bytes, extent->size, 0) != extent->checksum)
         verdict = PATCH_BAD_CHECKSUM;
-    else if (!holm_decode_patch(patch, cpu, &load->decoders[worker],
-                                &(byte_reader){bytes, bytes + extent->size, false}) ||
-             (is_blocks(load->terrain) && !holm_has_one_layer_a_cell(patch)))
+    else if (!holm_decode_patch(load->terrain, patch, &load->decoders[worker],
+                                &(byte_reader){bytes, bytes + extent->size, false}))
         verdict = PATCH_BAD_CONTENT;
     load->verdicts[item - load->wave_first] = (uint8_t)verdict;
 }
