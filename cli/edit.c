@@ -95,6 +95,7 @@ const command EDIT_COMMAND = {
                "  hole fill\n\n"
                "  road            points width [blend] [layer]\n"
                "  river           points width [blend] [layer] [depth]\n"
+               "  cell            at [kind] [variant] [portal]\n"
                "  stroke          edits\n"
                "  rerange         range\n"
                "  delta           file\n"

@@ -21,7 +21,8 @@ const option IMPORT_OPTIONS[] = {
     {"byte-order", "little|big", "of a RAW file"},
     {"encoding", "red|terrain-rgb|terrarium", "how a colour image holds heights"},
     {"diagonal", "main|anti|alternating", "how cells split into triangles (default: main)"},
-    {"style", "smooth|blocks", "slopes between the pixels, or a block for each (default: smooth)"},
+    {"style", "smooth|blocks|cells", "slopes between the pixels, a block for each, or a cell map"},
+    {"legend", "FILE", "of a cell map, in JSON: its kinds, characters and tiles"},
     {"void", "VALUE|none",
      "a value that means no data, or none to ignore the file's; may be repeated"},
     {"fill-voids", NULL, "fill places with no data, instead of leaving holes"},
@@ -82,6 +83,7 @@ static holm_import_def read_options(const call *given) {
         def.diagonal = (holm_diagonal)option_choice(given, "diagonal");
     if (find_option(given, "style"))
         def.style = (holm_style)option_choice(given, "style");
+    def.legend = find_option(given, "legend");
     if (def.style != HOLM_STYLE_SMOOTH && find_option(given, "diagonal"))
         refuse_call(given, "--diagonal is for smooth terrain");
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
@@ -160,6 +162,6 @@ const command IMPORT_COMMAND = {
     .summary = "Turn a heightmap into a terrain",
     .details =
         "IN is PNG, EXR, RAW (.r16, .raw, .r32), GeoTIFF, SRTM (.hgt, zipped too), ESRI ASCII\n"
-        "or another survey format.\n",
+        "or another survey format; or a cell map, as text (.cells) or from Tiled (.tmj, .json).\n",
     .options = {IMPORT_OPTIONS, PAINT_OPTIONS},
     .run = run};

@@ -6,6 +6,11 @@
 
 static const option OPTIONS[] = {{"json", NULL, "print one JSON object"}, {0}};
 
+/* A cell map has kinds instead. */
+static int layers_of(const holm_settings *settings) {
+    return settings->style == HOLM_STYLE_CELLS ? 0 : settings->layer_count;
+}
+
 static void print_json(const holm_info *info) {
     const holm_settings *settings = &info->settings;
     printf("{\"style\":\"%s\",\"columns\":%d,\"rows\":%d,", STYLE_NAMES[settings->style],
@@ -20,7 +25,7 @@ static void print_json(const holm_info *info) {
     printf("\"diagonal\":\"%s\",\"has_holes\":%s,\"water_level\":%s,\"layers\":[",
            DIAGONAL_NAMES[settings->diagonal], info->has_holes ? "true" : "false",
            settings->has_water ? exact(settings->water_level).text : "null");
-    for (int i = 0; i < settings->layer_count; i++)
+    for (int i = 0; i < layers_of(settings); i++)
         printf("%s{\"name\":%s,\"colour\":\"%06" PRIx32 "\"}", i ? "," : "",
                quoted(settings->layers[i].name).text, settings->layers[i].colour);
     printf("],\"memory\":%" PRIu64 ",\"hash\":\"%016" PRIx64 "\"}\n", info->memory, info->hash);
@@ -41,9 +46,10 @@ static void print_text(const holm_info *info) {
            exact(info->height_max).text, exact(settings->height_step).text);
     if (settings->has_water)
         printf("water     %s m\n", exact(settings->water_level).text);
-    for (int i = 0; i < settings->layer_count; i++)
-        printf("%s%s", i ? ", " : "layers    ", settings->layers[i].name);
-    printf("\nmemory    %.1f MiB\n", (double)info->memory / (1 << 20));
+    for (int i = 0, count = layers_of(settings); i < count; i++)
+        printf("%s%s%s", i ? ", " : "layers    ", settings->layers[i].name,
+               i + 1 < count ? "" : "\n");
+    printf("memory    %.1f MiB\n", (double)info->memory / (1 << 20));
     printf("hash      %016" PRIx64 "\n", info->hash);
 }
 

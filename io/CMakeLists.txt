@@ -1,5 +1,5 @@
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PNG REQUIRED libpng)
+pkg_check_modules(PNG REQUIRED libpng zlib)
 pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
 # Only the C library: the C++ ones would slow every start of the tool.
@@ -12,7 +12,8 @@ holm_add_objects(holm_io_objects
 target_include_directories(holm_io_objects SYSTEM PRIVATE
     ${PNG_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
 
-target_sources(holm_io_objects PRIVATE json.c script.c script_brushes.c whole_file.c)
+target_sources(holm_io_objects PRIVATE
+    cell_import.c json.c legend.c script.c script_brushes.c tiled.c whole_file.c)
 
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)

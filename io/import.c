@@ -1,5 +1,6 @@
 /* A file is read a row at a time, straight into the terrain. Unless it is an image, a first pass
  * finds the range of its values. */
+#include "cell_import.h"
 #include "download.h"
 #include "elevation.h"
 #include "height_scale.h"
@@ -191,6 +192,12 @@ static bool read_heights(importer *import, const char *path, holm_error *error) 
 
 holm_terrain *holm_import_files(const char *path, const holm_import_def *def,
                                 holm_import_report *report, holm_error *error) {
+    if (path && holm_is_cell_import(path, def)) {
+        holm_terrain *map = check_options(def, error) ? holm_import_cells(path, def, error) : NULL;
+        if (map && report)
+            *report = (holm_import_report){0};
+        return map;
+    }
     importer import = {.def = def};
     bool ok = (path || FAIL(error, HOLM_ERROR_ARGUMENT, "the path is NULL")) &&
               check_options(import.def, error) &&

@@ -55,13 +55,14 @@ static void blame_url(const local_copy *copy, holm_error *error) {
 holm_terrain *holm_import(const char *path, const holm_import_def *def, holm_import_report *report,
                           holm_error *error) {
     holm_import_def local = def ? *def : (holm_import_def){0};
-    local_copy copies[1 + HOLM_MAX_LAYERS] = {0};
+    local_copy copies[2 + HOLM_MAX_LAYERS] = {0};
     holm_error last = {0}; /* a failure that is overcome must not reach the caller's */
-    bool ok = localise(&path, &local, &copies[0], &last);
+    bool ok = localise(&path, &local, &copies[0], &last) &&
+              localise(&local.legend, &local, &copies[1], &last);
     for (int i = 0; ok && i < HOLM_MAX_LAYERS && local.weights[i]; i++)
-        ok = localise(&local.weights[i], &local, &copies[i + 1], &last);
+        ok = localise(&local.weights[i], &local, &copies[i + 2], &last);
     holm_terrain *terrain = ok ? holm_import_files(path, &local, report, &last) : NULL;
-    for (int i = 0; i <= HOLM_MAX_LAYERS; i++) {
+    for (int i = 0; i < 2 + HOLM_MAX_LAYERS; i++) {
         if (copies[i].url) {
             blame_url(&copies[i], &last);
             unlink(copies[i].path);

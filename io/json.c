@@ -1,9 +1,12 @@
 #include "json.h"
 
+#include "base/text.h"
 #include "choices.h"
+#include "whole_file.h"
 
 #include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 json_t *holm_parse_json(const char *text, size_t size, holm_error *error) {
@@ -15,6 +18,25 @@ json_t *holm_parse_json(const char *text, size_t size, holm_error *error) {
         holm_set_error(error, HOLM_ERROR_FORMAT, "line %d, column %d: not JSON in UTF-8: %s",
                        cause.line, cause.column, cause.text);
     return json;
+}
+
+json_t *holm_load_json(const char *path, holm_heap *heap, holm_error *error) {
+    holm_list text = {0};
+    json_t *json = holm_read_whole_file(path, heap, &text, error)
+                       ? holm_parse_json(text.items, text.count, error)
+                       : NULL;
+    holm_release_list(&text, heap);
+    return json;
+}
+
+bool holm_name_place(holm_error *error, const char *format, ...) {
+    char place[64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(place, sizeof place, format, arguments);
+    va_end(arguments);
+    holm_name_file(error, place);
+    return false;
 }
 
 void holm_fail_json(json_reader *in, const char *format, ...) {
@@ -106,6 +128,35 @@ const char *holm_get_text(json_reader *in, const char *name, json_need need) {
 
 json_t *holm_get_list(json_reader *in, const char *name, json_need need) {
     return get_typed(in, name, need, JSON_ARRAY, "a list, in brackets");
+}
+
+json_t *holm_get_object(json_reader *in, const char *name, json_need need) {
+    return get_typed(in, name, need, JSON_OBJECT, "an object, in braces");
+}
+
+bool holm_get_name(json_reader *in, const char *name, json_need need, char value[HOLM_NAME_SIZE]) {
+    const char *text = holm_get_text(in, name, need);
+    if (text && holm_is_name(text))
+        snprintf(value, HOLM_NAME_SIZE, "%s", text);
+    else if (text)
+        holm_fail_json(in, "\"%s\" must be 1 to %d bytes, with no control characters", name,
+                       HOLM_NAME_SIZE - 1);
+    return text && !in->failed;
+}
+
+bool holm_as_colour(const json_t *text, uint32_t *value) {
+    const char *digits = json_is_string(text) ? json_string_value(text) : "";
+    digits += *digits == '#';
+    *value = (uint32_t)strtoul(digits, NULL, 16);
+    return strlen(digits) == 6 && strspn(digits, "0123456789abcdefABCDEF") == 6;
+}
+
+bool holm_get_colour(json_reader *in, const char *name, json_need need, uint32_t *value) {
+    json_t *member = holm_get_member(in, name, need);
+    if (member && !holm_as_colour(member, value))
+        holm_fail_json(in, "\"%s\" must be six hexadecimal digits in quotes, such as \"6fae4f\"",
+                       name);
+    return member && !in->failed;
 }
 
 int holm_get_choice(json_reader *in, const char *name, json_need need, const char *choices,

@@ -4,11 +4,19 @@
 #define HOLM_JSON_H
 
 #include "base/error.h"
+#include "base/heap.h"
+#include "holm/terrain.h"
 
 #include <jansson.h>
 
 /* Every number is a real. */
 json_t *holm_parse_json(const char *text, size_t size, holm_error *error);
+
+json_t *holm_load_json(const char *path, holm_heap *heap, holm_error *error);
+
+/* Puts a place, such as "entry 3", before the message. Returns false. */
+PRINTF_LIKE(2)
+bool holm_name_place(holm_error *error, const char *format, ...);
 
 enum { MOST_MEMBERS = 48 };
 
@@ -37,10 +45,13 @@ bool holm_get_whole(json_reader *in, const char *name, json_need need, int64_t l
 bool holm_get_numbers(json_reader *in, const char *name, json_need need, size_t count,
                       double *values);
 bool holm_get_flag(json_reader *in, const char *name, bool *value);
+bool holm_get_name(json_reader *in, const char *name, json_need need, char value[HOLM_NAME_SIZE]);
+bool holm_get_colour(json_reader *in, const char *name, json_need need, uint32_t *value);
 
 /* These give NULL if it is absent. */
 const char *holm_get_text(json_reader *in, const char *name, json_need need);
 json_t *holm_get_list(json_reader *in, const char *name, json_need need);
+json_t *holm_get_object(json_reader *in, const char *name, json_need need);
 
 /* The index among choices such as "a|b|c", or `otherwise`. */
 int holm_get_choice(json_reader *in, const char *name, json_need need, const char *choices,
@@ -52,5 +63,8 @@ bool holm_end_object(json_reader *in);
 
 /* Whether it is a list of that many numbers. */
 bool holm_as_numbers(const json_t *list, size_t count, double *values);
+
+/* Whether it is text such as "6fae4f" or "#6FAE4F". */
+bool holm_as_colour(const json_t *text, uint32_t *value);
 
 #endif

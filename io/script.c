@@ -8,8 +8,8 @@
 
 /* The brushes come first, in their own order. */
 static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole|fill|"
-                          "press|road|river|stroke|rerange|delta|undo|redo";
-enum { PRESS = HOLM_FILL_HOLES + 1, ROAD, RIVER, STROKE, RERANGE, DELTA, UNDO, REDO };
+                          "press|road|river|cell|stroke|rerange|delta|undo|redo";
+enum { PRESS = HOLM_FILL_HOLES + 1, ROAD, RIVER, CELL, STROKE, RERANGE, DELTA, UNDO, REDO };
 
 bool holm_get_path(const script_run *run, json_reader *entry, const char *name,
                    char path[PATH_CAPACITY]) {
@@ -53,6 +53,8 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
     case ROAD:
     case RIVER:
         return holm_run_road_entry(run, entry, op == ROAD ? HOLM_GRADED : HOLM_CARVED, result);
+    case CELL:
+        return holm_run_cell_entry(run, entry, result);
     case STROKE:
         return run_stroke(run, entry, result);
     case RERANGE:
@@ -74,16 +76,15 @@ static bool run_entry(script_run *run, json_t *list, size_t index, bool is_in_st
     json_reader entry = holm_read_object(json_array_get(list, index), error);
     int op = holm_get_choice(&entry, "op", REQUIRED, OPS, -1);
     if (is_in_stroke && op >= STROKE)
-        holm_fail_json(&entry, "a stroke holds only brushes and roads");
+        holm_fail_json(&entry, "a stroke holds only brushes, roads and cells");
     *result = (holm_edit_result){0};
     if (!entry.failed && run_op(run, &entry, op, result))
         return true;
-    char place[64];
-    const char *name = op < 0 ? NULL : json_string_value(json_object_get(entry.object, "op"));
-    snprintf(place, sizeof place, name ? "%s %zu (%s)" : "%s %zu", is_in_stroke ? "edit" : "entry",
-             index + 1, name);
-    holm_name_file(error, place);
-    return false;
+    const char *noun = is_in_stroke ? "edit" : "entry";
+    if (op < 0)
+        return holm_name_place(error, "%s %zu", noun, index + 1);
+    return holm_name_place(error, "%s %zu (%s)", noun, index + 1,
+                           json_string_value(json_object_get(entry.object, "op")));
 }
 
 static void add_to_report(holm_script_report *report, const holm_edit_result *result) {
@@ -129,11 +130,7 @@ holm_terrain *holm_run_script(const holm_terrain *terrain, const char *path,
         !holm_heap_init(&run.heap, &given.host, error) ||
         !(run.terrain = holm_snapshot(terrain, error)))
         return NULL;
-    holm_list text = {0};
-    json_t *list = holm_read_whole_file(path, &run.heap, &text, error)
-                       ? holm_parse_json(text.items, text.count, error)
-                       : NULL;
-    holm_release_list(&text, &run.heap);
+    json_t *list = holm_load_json(path, &run.heap, error);
     holm_script_report counted = {0};
     bool ok = list && run_list(&run, list, &given.progress, &counted, error);
     json_decref(list);

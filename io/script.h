@@ -22,6 +22,7 @@ typedef struct {
 bool holm_run_brush_entry(script_run *run, json_reader *entry, holm_brush_kind kind,
                           holm_edit_result *result);
 bool holm_run_press_entry(script_run *run, json_reader *entry, holm_edit_result *result);
+bool holm_run_cell_entry(script_run *run, json_reader *entry, holm_edit_result *result);
 bool holm_run_road_entry(script_run *run, json_reader *entry, holm_road_kind kind,
                          holm_edit_result *result);
 

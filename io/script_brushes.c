@@ -1,12 +1,15 @@
 /* The entries of a script that shape the ground. */
+#include "holm/cells.h"
+#include "holm/coordinates.h"
 #include "raster.h"
 #include "script.h"
 
 #include <string.h>
 
 /* By name or by number. */
-static bool get_layer(const script_run *run, json_reader *entry, json_need need, int *layer) {
-    json_t *member = holm_get_member(entry, "layer", need);
+static bool get_layer(const script_run *run, json_reader *entry, const char *key, json_need need,
+                      int *layer) {
+    json_t *member = holm_get_member(entry, key, need);
     char names[HOLM_MAX_LAYERS * HOLM_NAME_SIZE] = "";
     const char *name;
     for (int i = 0; member && (name = holm_material_name(run->terrain, i)); i++) {
@@ -19,7 +22,7 @@ static bool get_layer(const script_run *run, json_reader *entry, json_need need,
         snprintf(names + strlen(names), sizeof names - strlen(names), " %s", name);
     }
     if (member)
-        holm_fail_json(entry, "\"layer\" must be the name, or the number from 0, of one of:%s",
+        holm_fail_json(entry, "\"%s\" must be the name, or the number from 0, of one of:%s", key,
                        names);
     return false;
 }
@@ -106,7 +109,7 @@ bool holm_run_brush_entry(script_run *run, json_reader *entry, holm_brush_kind k
     if (kind == HOLM_STAMP)
         holm_get_path(run, entry, "image", path);
     if (kind == HOLM_PAINT)
-        get_layer(run, entry, REQUIRED, &brush.layer);
+        get_layer(run, entry, "layer", REQUIRED, &brush.layer);
     if (!holm_end_object(entry) || (kind == HOLM_STAMP && !load_stamp(run, path, entry->error)))
         return false;
     brush.seed = (uint32_t)seed;
@@ -150,6 +153,27 @@ bool holm_run_road_entry(script_run *run, json_reader *entry, holm_road_kind kin
     get_or_default(entry, "blend", &road.blend);
     if (kind == HOLM_CARVED)
         get_or_default(entry, "depth", &road.depth);
-    road.is_painted = get_layer(run, entry, OPTIONAL, &road.layer);
+    road.is_painted = get_layer(run, entry, "layer", OPTIONAL, &road.layer);
     return holm_end_object(entry) && holm_lay_road(run->editor, &road, result, entry->error);
+}
+
+bool holm_run_cell_entry(script_run *run, json_reader *entry, holm_edit_result *result) {
+    double at[2] = {0};
+    int kind = 0;
+    int64_t variant = HOLM_ANY_VARIANT;
+    holm_get_numbers(entry, "at", REQUIRED, 2, at);
+    holm_info info = holm_describe(run->terrain);
+    holm_tiling cells = {info.settings.spacing_x, false};
+    holm_rect place = {holm_tile_index(cells, at[0] - info.settings.origin_x),
+                       holm_tile_index(cells, at[1] - info.settings.origin_z), 1, 1};
+    holm_cell cell = {0};
+    if (!entry->failed && !holm_read_cells(run->terrain, place, &cell, entry->error))
+        return false;
+    if (get_layer(run, entry, "kind", OPTIONAL, &kind))
+        cell = (holm_cell){(uint8_t)kind, HOLM_ANY_VARIANT, .has_portal = cell.has_portal};
+    if (holm_get_whole(entry, "variant", OPTIONAL, 0, HOLM_MAX_VARIANTS - 1, &variant))
+        cell.variant = (uint8_t)variant;
+    holm_get_flag(entry, "portal", &cell.has_portal);
+    return holm_end_object(entry) &&
+           holm_set_cells(run->editor, place, &cell, result, entry->error);
 }

@@ -47,5 +47,5 @@ if(UNIX)
 endif()
 
 if(HOLM_SHARED AND (HOLM_IO OR HOLM_GL))
-    holm_add_objects(holm_helpers base/disk.c base/error.c base/heap.c base/list.c terrain/rect.c)
+    holm_add_objects(holm_helpers base/disk.c base/error.c base/heap.c base/list.c base/text.c terrain/rect.c)
 endif()

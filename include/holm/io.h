@@ -39,6 +39,7 @@ typedef struct {
     bool has_water;
     double water_level;
     const char *weights[HOLM_MAX_LAYERS]; /* splat images, up to the first NULL */
+    const char *legend;                   /* of a cell map, in JSON; NULL means the default */
     holm_http_def http;
     holm_host host;
     holm_progress progress;
