@@ -64,8 +64,54 @@ static bool make_random_stroke(holm_editor *editor, const holm_terrain *terrain,
     return false;
 }
 
+static holm_cell random_cell(rng *random) {
+    int kind = random_below(random, 2) ? HOLM_WATER : random_below(random, HOLM_PORTAL + 1);
+    int extra = random_below(random, 40);
+    return (holm_cell){(uint8_t)kind, HOLM_ANY_VARIANT, extra == 0, extra == 1};
+}
+
+holm_terrain *random_cell_map(int number, const holm_host *host) {
+    static const int sizes[][2] = {{1, 1}, {64, 3}, {65, 66}, {2, 130}, {129, 65}};
+    static holm_cell cells[129 * 66];
+    rng random = {(uint64_t)number};
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = random_cell(&random);
+    const int *size = sizes[(size_t)number % COUNT_OF(sizes)];
+    return holm_create_cell_map(
+        &(holm_cell_map_def){size[0], size[1], number % 2 ? 0.5 : 2, .cells = cells,
+                             .host = host ? *host : (holm_host){.memory_limit = 0}},
+        NULL);
+}
+
+static int random_line(rng *random, int cells) {
+    int near_border = random_below(random, 3) * 64 + random_below(random, 4) - 2;
+    return near_border >= 0 && near_border < cells ? near_border : random_below(random, cells);
+}
+
+static bool edit_cells(holm_editor *editor, const holm_terrain *terrain, rng *random,
+                       holm_edit_result *result, holm_error *error) {
+    holm_rect all = holm_describe(terrain).cells,
+              rect = {random_line(random, all.columns), 0, 1, 1};
+    rect.row = random_line(random, all.rows);
+    rect.columns += rect.column + 1 < all.columns && random_below(random, 2);
+    holm_cell cells[2];
+    for (int i = 0; i < 2; i++)
+        cells[i] = random_cell(random);
+    if (random_below(random, 4))
+        return holm_set_cells(editor, rect, cells, result, error);
+    holm_brush brush = random_brush(terrain, random);
+    brush.kind = (holm_brush_kind)(HOLM_PAINT + brush.seed % 3);
+    brush.layer = cells[1].kind;
+    brush.radius /= 8;
+    return holm_hold_brush(editor, &brush, 0.1, result, error) &&
+           holm_set_cells(editor, rect, cells, result, error) &&
+           holm_end_stroke(editor, result, error);
+}
+
 bool random_edit(holm_editor *editor, const holm_terrain *terrain, rng *random,
                  holm_edit_result *result, holm_error *error) {
+    if (holm_cell_table_of(terrain))
+        return edit_cells(editor, terrain, random, result, error);
     int choice = random_below(random, 24);
     if (choice < 3)
         return lay_random_road(editor, terrain, random, result, error);

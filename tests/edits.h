@@ -11,6 +11,9 @@ holm_brush random_brush(const holm_terrain *terrain, rng *random);
 bool random_edit(holm_editor *editor, const holm_terrain *terrain, rng *random,
                  holm_edit_result *result, holm_error *error);
 
+/* Of several sizes, with a few patches. */
+holm_terrain *random_cell_map(int number, const holm_host *host);
+
 /* The arrays that the terrain holds, and a terrain built from them. */
 scene rebuilt_scene(const holm_terrain *terrain);
 
