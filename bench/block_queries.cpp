@@ -27,7 +27,7 @@ std::vector<Vertex> block_quads(const Scene &scene) {
 void bench_block_queries(const holm_host &host, bool with_peers) {
     Scene scene = generated_scene(1024, host);
     holm_terrain_def def{
-        scene.info.settings, scene.samples.data(), nullptr, nullptr, nullptr, host};
+        scene.info.settings, scene.samples.data(), nullptr, nullptr, nullptr, host, {}, nullptr};
     def.settings.style = HOLM_STYLE_BLOCKS;
     holm_error error;
     scene.terrain.reset(holm_create(&def, &error));

@@ -9,7 +9,7 @@ namespace {
 // Wider than deep, with uneven spacing, an origin and holes.
 Terrain awkward_copy(const Scene &scene, holm_diagonal diagonal, const Bytes &holes) {
     holm_terrain_def def{
-        scene.info.settings, scene.samples.data(), nullptr, holes.data(), nullptr, {}};
+        scene.info.settings, scene.samples.data(), nullptr, holes.data(), nullptr, {}, {}, nullptr};
     def.settings.diagonal = diagonal;
     def.settings.spacing_z *= 1.5;
     def.settings.origin_x = -70;

@@ -50,7 +50,7 @@ Scene imported_scene(const std::string &path, const holm_host &host) {
 
 Terrain painted_copy(const Scene &scene, const holm_host &host) {
     holm_terrain_def def{
-        scene.info.settings, scene.samples.data(), nullptr, nullptr, nullptr, host};
+        scene.info.settings, scene.samples.data(), nullptr, nullptr, nullptr, host, {}, nullptr};
     holm_error error;
     Terrain copy(holm_create(&def, &error), holm_destroy);
     if (!copy || !holm_paint(copy.get(), nullptr, &error))

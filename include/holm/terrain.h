@@ -47,7 +47,41 @@ typedef struct {
     double water_level; /* metres */
     int layer_count;    /* 0 means the default palette's first seven */
     holm_layer layers[HOLM_MAX_LAYERS];
+    bool is_endless; /* smooth, with no columns or rows: it reaches 2³⁰ cells each way */
 } holm_settings;
+
+/* A rectangle of samples or of cells. */
+typedef struct {
+    int32_t column, row, columns, rows;
+} holm_rect;
+
+/* Ground as a pure function of its place. */
+typedef struct {
+    /* Fills the (columns + 1)·(rows + 1) samples at the corners of up to 256×256 cells, row by row.
+     * Unless `weights` is NULL, fills it too: a plane of the cells for each layer in turn, scaled
+     * as holm_write_weights says. A value must not depend on the rectangle that it is asked for in.
+     * It is called from any thread, in queries too, and may return false if it fails for now. */
+    bool (*fill)(const void *context, holm_rect cells, uint16_t *samples, uint8_t *weights);
+    const void *context;
+    bool has_weights; /* otherwise they are never asked for, and all is layer 0 */
+} holm_generator;
+
+/* Where edited patches go when they leave memory. Calls come on the thread that called Holm. */
+typedef struct {
+    /* Keeps the bytes of the patch at that column and row of patches, in place of any before. */
+    bool (*save)(void *context, int32_t column, int32_t row, const void *bytes, size_t size);
+    /* Gives them back. */
+    bool (*load)(void *context, int32_t column, int32_t row, void *bytes, size_t size);
+    void *context;
+} holm_patch_store;
+
+/* For terrain that keeps only some of its patches in memory; see holm/stream.h. */
+typedef struct {
+    uint64_t budget; /* bytes; 0 means 256 MiB */
+    /* Metres of endless ground, not in memory, that one ray may compute; 0 means 4,096 cells. */
+    double ray_reach;
+    holm_patch_store store; /* with no functions, they are kept in memory, compressed */
+} holm_cache_def;
 
 /* All arrays are row by row, are copied, and may be NULL. */
 typedef struct {
@@ -57,12 +91,9 @@ typedef struct {
     const uint8_t *holes;    /* one for each cell; not 0 is a hole */
     const uint8_t *weights;  /* layer_count for each cell; see holm_write_weights */
     holm_host host;
+    holm_generator generator;    /* instead of arrays. An endless terrain needs one, and keeps it */
+    const holm_cache_def *cache; /* NULL keeps all of a bounded terrain in memory */
 } holm_terrain_def;
-
-/* A rectangle of samples or of cells. */
-typedef struct {
-    int32_t column, row, columns, rows;
-} holm_rect;
 
 typedef struct {
     holm_settings settings;        /* with the defaults filled in */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "terrain/draft.h"
+#include "terrain/weights.h"
 
 static void add_rule(holm_paint_def *def, const holm_settings *settings, const char *name,
                      holm_band height, holm_band slope) {
@@ -95,8 +96,7 @@ static bool stage_paint(holm_draft *draft, holm_patch *patch, const paint_plan *
     if (!item ||
         !holm_stage_new_plane(draft, item, WEIGHTS_PLANE, painted->layers, patch->cells, error))
         return false;
-    if (item->other.weights)
-        DISPATCH(cpu, holm_gather_paint)(painted, patch->cells, item->other.weights);
+    DISPATCH(cpu, holm_gather_planes)(painted->weights, &item->other);
     holm_hash_plane(&item->other, WEIGHTS_PLANE, cpu);
     return true;
 }

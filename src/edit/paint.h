@@ -25,15 +25,11 @@ typedef struct {
 
 /* A plane for each layer. Only those of a plan's layers are written. */
 typedef struct {
-    uint8_t weights[HOLM_MAX_LAYERS][PATCH_CELLS][PATCH_CELLS];
+    uint8_t weights[HOLM_MAX_LAYERS * PATCH_CELLS * PATCH_CELLS];
     unsigned layers; /* those that got weight */
 } painted_patch;
 
 DECLARE_KERNEL(void, holm_paint_cells,
                (const paint_plan *plan, const holm_patch *patch, painted_patch *out));
-
-/* Writes the weights as a patch stores them. */
-DECLARE_KERNEL(void, holm_gather_paint,
-               (const painted_patch *painted, holm_rect cells, uint8_t *weights));
 
 #endif

@@ -80,35 +80,10 @@ void KERNEL(holm_paint_cells)(const paint_plan *plan, const holm_patch *patch, p
         paint_row(plan, patch, row, weights);
         for (unsigned left = plan->layers; left; left &= left - 1) {
             int layer = lowest_bit(left);
-            if (take_row(weights[layer], patch->cells.columns, out->weights[layer][row]))
+            if (take_row(weights[layer], patch->cells.columns,
+                         out->weights + (size_t)layer * area_of(patch->cells) +
+                             (size_t)(row * patch->cells.columns)))
                 out->layers |= 1u << layer;
         }
-    }
-}
-
-HOT_INLINE void gather_row(const uint8_t *const *planes, int layers, int count,
-                           uint8_t *restrict to) {
-    for (int i = 0; i < count; i++) {
-        for (int layer = 0; layer < layers; layer++)
-            to[i * layers + layer] = planes[layer][i];
-    }
-}
-
-void KERNEL(holm_gather_paint)(const painted_patch *painted, holm_rect cells, uint8_t *weights) {
-    for (int row = 0; row < cells.rows; row++) {
-        const uint8_t *planes[HOLM_MAX_LAYERS];
-        int used = 0;
-        for (unsigned left = painted->layers; left; left &= left - 1)
-            planes[used++] = painted->weights[lowest_bit(left)][row];
-        /* The usual counts are spelled out, so that they compile to shuffles. */
-        if (used == 2)
-            gather_row(planes, 2, cells.columns, weights);
-        else if (used == 3)
-            gather_row(planes, 3, cells.columns, weights);
-        else if (used == 4)
-            gather_row(planes, 4, cells.columns, weights);
-        else
-            gather_row(planes, used, cells.columns, weights);
-        weights += (ptrdiff_t)used * cells.columns;
     }
 }

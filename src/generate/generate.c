@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "generate/island.h"
+#include "terrain/build.h"
 #include "terrain/settings.h"
-#include "terrain/terrain.h"
 
 enum { DEFAULT_SIZE = 1025 };
 
@@ -29,6 +29,7 @@ holm_terrain *holm_generate(const holm_generate_def *def, holm_error *error) {
     holm_island island = {.cells = cells,
                           .ridge_octaves = max_int(highest_bit((uint32_t)cells) - 3, 1),
                           .seed = (uint32_t)hash_bytes(cpu, &def->seed, sizeof def->seed, 0)};
-    holm_source source = {DISPATCH(cpu, holm_fill_island), &island};
-    return holm_build_terrain(&settings, &def->host, source, &def->progress, error);
+    holm_generator generator = {DISPATCH(cpu, holm_fill_island), &island, false};
+    return holm_build_terrain(
+        &(holm_build_def){settings, generator, 0, NULL, def->host, def->progress}, error);
 }

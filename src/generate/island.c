@@ -39,7 +39,10 @@ static vf island_height(const holm_island *island, noise_position at) {
     return vf_add(vf_scale_add(inland, 0.14f, -0.125f), mountains);
 }
 
-void KERNEL(holm_fill_island)(const void *context, holm_rect samples, uint16_t *out) {
+bool KERNEL(holm_fill_island)(const void *context, holm_rect cells, uint16_t *out,
+                              uint8_t *weights) {
+    (void)weights;
+    holm_rect samples = {cells.column, cells.row, cells.columns + 1, cells.rows + 1};
     const holm_island *island = context;
     const float steps_to_peak = UINT16_MAX - ISLAND_SEA_SAMPLE, per_cell = 2 / (float)island->cells;
     for (int row = samples.row; row < samples.row + samples.rows; row++) {
@@ -55,4 +58,5 @@ void KERNEL(holm_fill_island)(const void *context, holm_rect samples, uint16_t *
                 *out++ = (uint16_t)lanes[i];
         }
     }
+    return true;
 }

@@ -14,6 +14,7 @@ typedef struct {
 enum { ISLAND_SEA_SAMPLE = 8192 };
 
 /* A holm_source whose context is a holm_island. */
-DECLARE_KERNEL(void, holm_fill_island, (const void *context, holm_rect samples, uint16_t *out));
+DECLARE_KERNEL(bool, holm_fill_island,
+               (const void *context, holm_rect cells, uint16_t *out, uint8_t *weights));
 
 #endif

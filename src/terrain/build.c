@@ -1,60 +1,55 @@
-/* Fills a new terrain from a source, a patch at a time. */
+#include "terrain/build.h"
+
 #include "base/error.h"
-#include "base/tasks.h"
-#include "terrain/terrain.h"
+#include "base/shared.h"
+#include "terrain/weights.h"
 
-enum { PATCHES_BETWEEN_REPORTS = 16 }; /* for each worker */
-
-typedef struct {
-    uint16_t samples[PATCH_SAMPLES * PATCH_SAMPLES];
-} build_scratch;
-
-typedef struct {
-    holm_terrain *terrain;
-    holm_source source;
-    build_scratch *scratch;
-} builder;
-
-static void build_patch(void *data, int index, int worker) {
-    const builder *build = data;
-    holm_patch *patch = &build->terrain->patches[index];
-    holm_rect samples = patch_samples(patch);
-    uint16_t *filled = build->scratch[worker].samples;
-    build->source.fill(build->source.context, samples, filled);
-    holm_patch_write(patch, (holm_rect){0, 0, samples.columns, samples.rows}, filled,
-                     (size_t)samples.columns);
-    holm_refresh_patch(patch, build->terrain->cpu);
+bool holm_keep_plan(holm_terrain *terrain, holm_generator generator, size_t size,
+                    holm_error *error) {
+    terrain->generator = generator;
+    if (!size)
+        return true;
+    terrain->plan = holm_allocate_shared(&terrain->heap, size, error);
+    terrain->plan_size = size;
+    terrain->generator.context = terrain->plan;
+    return terrain->plan && memcpy(terrain->plan, generator.context, size);
 }
 
-static bool fill_patches(holm_terrain *terrain, holm_source source, const holm_progress *progress,
-                         holm_error *error) {
-    int count = patch_count(terrain), workers = holm_worker_count(&terrain->tasks, count);
-    size_t scratch_size = (size_t)workers * sizeof(build_scratch);
-    holm_rect all = {0, 0, terrain->grid.x.patches, terrain->grid.z.patches};
-    if (!holm_allocate_patches(terrain, all, heap_cost(scratch_size), error))
+static bool fill_patch(holm_terrain *terrain, holm_patch *patch, uint16_t *samples,
+                       holm_error *error) {
+    const holm_generator *source = &terrain->generator;
+    uint8_t *planes =
+        source->has_weights ? (uint8_t *)(samples + PATCH_SAMPLES * PATCH_SAMPLES) : NULL;
+    if (!source->fill(source->context, patch->cells, samples, planes))
+        return FAIL(error, HOLM_ERROR_IO, "the generator failed");
+    if (planes)
+        patch->summary.layers = (uint16_t)DISPATCH(terrain->cpu, holm_settle_planes)(
+            planes, area_of(patch->cells), terrain->settings.layer_count, is_blocks(terrain));
+    if (!holm_allocate_plane(patch, WEIGHTS_PLANE, &terrain->heap, error))
         return false;
-    builder build = {terrain, source, holm_allocate(&terrain->heap, scratch_size, error)};
-    bool ok = build.scratch != NULL;
-    for (int done = 0; ok && done < count;) {
-        int end = min_int(done + workers * PATCHES_BETWEEN_REPORTS, count);
-        holm_run_items(&terrain->tasks, build_patch, &build, done, end);
-        for (; done < end; done++)
-            holm_add_patch(terrain, &terrain->patches[done]);
-        ok = holm_report_progress(progress, (double)done / count, error);
-    }
-    holm_release(&terrain->heap, build.scratch, scratch_size);
-    return ok;
+    DISPATCH(terrain->cpu, holm_gather_planes)(planes, patch);
+    holm_patch_write(patch, from_corner(patch, patch_samples(patch)), samples,
+                     (size_t)patch->cells.columns + 1);
+    holm_refresh_patch(patch, terrain->cpu);
+    holm_add_patch(terrain, patch);
+    return true;
 }
 
-holm_terrain *holm_build_terrain(const holm_settings *settings, const holm_host *host,
-                                 holm_source source, const holm_progress *progress,
-                                 holm_error *error) {
-    holm_terrain *terrain =
-        holm_may_fit(settings, host, error) ? holm_new_terrain(settings, host, error) : NULL;
+holm_terrain *holm_build_terrain(const holm_build_def *def, holm_error *error) {
+    const size_t size = (size_t)PATCH_SAMPLES * PATCH_SAMPLES * (2 + HOLM_MAX_LAYERS);
+    holm_terrain *terrain = holm_may_fit(&def->settings, &def->host, error)
+                                ? holm_new_terrain(&def->settings, &def->host, error)
+                                : NULL;
     if (!terrain)
         return NULL;
-    if (fill_patches(terrain, source, progress, error))
-        return terrain;
-    holm_destroy(terrain);
-    return NULL;
+    uint16_t *scratch = holm_allocate(&terrain->heap, size, error);
+    bool ok = scratch && holm_keep_plan(terrain, def->generator, def->plan_size, error) &&
+              holm_allocate_patches(terrain, patches_of(all_cells(terrain)), 0, error);
+    for (int i = 0; ok && i < patch_count(terrain); i++)
+        ok = fill_patch(terrain, &terrain->patches[i], scratch, error) &&
+             holm_report_progress(&def->progress, (i + 1.0) / patch_count(terrain), error);
+    holm_release(&terrain->heap, scratch, size);
+    if (!ok)
+        holm_destroy(terrain);
+    return ok ? terrain : NULL;
 }

@@ -1,7 +1,7 @@
 /* A terrain from the caller's arrays. */
 #include "base/error.h"
+#include "terrain/build.h"
 #include "terrain/settings.h"
-#include "terrain/terrain.h"
 
 #include <string.h>
 
@@ -14,12 +14,16 @@ static holm_rect array_rect(const holm_settings *settings) {
     return (holm_rect){0, 0, settings->columns, settings->rows};
 }
 
-static void fill_from_arrays(const void *context, holm_rect samples, uint16_t *out) {
+/* Blocks have no samples beyond their last, and those are not read. */
+static bool fill_from_arrays(const void *context, holm_rect cells, uint16_t *out,
+                             uint8_t *weights) { /* NOLINT(readability-non-const-parameter) */
+    (void)weights;
     const array_source *source = context;
     const holm_terrain_def *def = source->def;
+    holm_rect all = array_rect(&def->settings), samples = holm_intersect(samples_of(cells), all);
     size_t columns = (size_t)samples.columns;
-    for (int row = samples.row; row < samples.row + samples.rows; row++, out += columns) {
-        size_t first = index_in(array_rect(&def->settings), samples.column, row);
+    for (int row = samples.row; row < samples.row + samples.rows; row++, out += cells.columns + 1) {
+        size_t first = index_in(all, samples.column, row);
         if (def->samples) {
             memcpy(out, def->samples + first, columns * sizeof *out);
         } else if (def->heights) {
@@ -30,6 +34,7 @@ static void fill_from_arrays(const void *context, holm_rect samples, uint16_t *o
                 out[i] = HOLM_ZERO_SAMPLE;
         }
     }
+    return true;
 }
 
 /* Chooses a step for float heights, or checks that they fit the one given. */
@@ -74,9 +79,10 @@ holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error) {
         return NULL;
 
     array_source arrays = {def, holm_make_grid(&settings)};
-    holm_source source = {fill_from_arrays, &arrays};
-    holm_terrain *terrain =
-        holm_build_terrain(&settings, &def->host, source, &(holm_progress){0}, error);
+    holm_generator generator =
+        def->generator.fill ? def->generator : (holm_generator){fill_from_arrays, &arrays, false};
+    holm_terrain *terrain = holm_build_terrain(
+        &(holm_build_def){settings, generator, 0, def->cache, .host = def->host}, error);
     holm_rect cells = {0, 0, arrays.grid.x.cells, arrays.grid.z.cells};
     if (terrain && (!def->holes || holm_write_holes(terrain, cells, def->holes, error)) &&
         (!def->weights || holm_write_weights(terrain, cells, def->weights, error)))

@@ -53,6 +53,11 @@ bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
             "a section's name is 1 to %d bytes of UTF-8 with no control characters, and does not "
             "start with \"%s\"",
             HOLM_NAME_SIZE - 1, RESERVED_PREFIX);
+    return holm_put_section(terrain, name, data, size, error);
+}
+
+bool holm_put_section(holm_terrain *terrain, const char *name, const void *data, size_t size,
+                      holm_error *error) {
     int index;
     bool exists = find_section(terrain, name, &index);
     holm_section_data section = {.size = size, .revision = terrain->revision + 1};

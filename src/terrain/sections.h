@@ -8,6 +8,10 @@
 /* Makes the table of sections, which most terrains never need, if it is not there yet. */
 bool holm_reserve_sections(holm_terrain *terrain, holm_error *error);
 
+/* As holm_set_section, for Holm's own names too. */
+bool holm_put_section(holm_terrain *terrain, const char *name, const void *data, size_t size,
+                      holm_error *error);
+
 /* NULL if there is none. */
 const holm_section_data *holm_find_section(const holm_terrain *terrain, const char *name);
 

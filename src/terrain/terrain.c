@@ -99,6 +99,7 @@ holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
     holm_terrain *copy = allocate_terrain(plan, error);
     if (!copy)
         return NULL;
+    holm_share(&copy->heap, copy->plan, copy->plan_size);
     memcpy(copy->patches, terrain->patches, tables_size(terrain));
     for (int i = 0; i < patch_count(copy); i++)
         holm_share_patch(&copy->patches[i], &copy->heap);
@@ -122,6 +123,7 @@ void holm_destroy(holm_terrain *terrain) {
             holm_release_plane(&terrain->patches[i], plane, &heap);
     }
     holm_release_sections(terrain->sections, terrain->section_count, &heap);
+    holm_release_shared(&heap, terrain->plan, terrain->plan_size);
     holm_release(&heap, terrain->patches, tables_size(terrain));
     holm_release(&heap, terrain, sizeof *terrain);
 }

@@ -57,6 +57,9 @@ struct holm_terrain {
     int section_count;
     holm_heap heap;
     holm_tasks tasks;
+    holm_generator generator; /* of an endless terrain */
+    void *plan;               /* of a recipe, or NULL; may be shared */
+    size_t plan_size;
     holm_cell_table table; /* of a cell map */
 };
 
@@ -154,17 +157,5 @@ void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_cha
 
 /* Counts and publishes a patch of a new terrain. */
 void holm_add_patch(holm_terrain *terrain, const holm_patch *patch);
-
-/* Where the samples of a new terrain come from. */
-typedef struct {
-    /* Fills a rectangle, row by row. Called from several threads at once. */
-    void (*fill)(const void *context, holm_rect samples, uint16_t *out);
-    const void *context;
-} holm_source;
-
-/* A terrain with every patch filled from a source, of one material and with no holes. */
-holm_terrain *holm_build_terrain(const holm_settings *settings, const holm_host *host,
-                                 holm_source source, const holm_progress *progress,
-                                 holm_error *error);
 
 #endif

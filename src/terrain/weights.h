@@ -59,6 +59,12 @@ void holm_copy_weights(holm_patch *to, const holm_patch *from);
 /* Trades an array for a part of the patch, which has all the layers that the array uses. */
 void holm_swap_weights(holm_patch *patch, size_t layer_count, holm_rect cells, uint8_t *weights);
 
+/* These take a plane of the cells for each layer in turn. The first normalises them, and gives a
+ * bit for each layer that has weight. The second fills a patch's weights, going by its summary. */
+DECLARE_KERNEL(unsigned, holm_settle_planes,
+               (uint8_t * planes, size_t cells, int layer_count, bool is_block));
+DECLARE_KERNEL(void, holm_gather_planes, (const uint8_t *planes, holm_patch *patch));
+
 bool holm_has_one_layer_a_cell(const holm_patch *patch);
 
 #endif
