@@ -30,7 +30,8 @@ Terrain make_board(int side, Relief relief, const holm_host &host) {
             weights[weights.size() - LAYERS + (y < 4 ? 1 : y < 14 ? 0 : y < 17 ? 3 : 5)] = 255;
         }
     }
-    holm_terrain_def def{{}, nullptr, heights.data(), holes.data(), weights.data(), host};
+    holm_terrain_def def{{},   nullptr, heights.data(), holes.data(), weights.data(),
+                         host, {},      nullptr};
     def.settings.style = HOLM_STYLE_BLOCKS;
     def.settings.columns = def.settings.rows = side;
     def.settings.height_step = 1.0 / 128;

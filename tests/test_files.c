@@ -196,7 +196,7 @@ TEST(any_allocation_may_fail) {
     holm_host host = ledger_host(&book);
     scene map =
         plan_scene((holm_settings){.columns = 300, .rows = 9, .layer_count = 3}, HILLS, 0.1, 1);
-    holm_terrain_def def = {map.settings, map.samples, NULL, map.holes, map.weights, host};
+    holm_terrain_def def = {map.settings, map.samples, NULL, map.holes, map.weights, .host = host};
     for (bool done = false; !done;) {
         book = (ledger){.fail_at = book.fail_at + 1};
         holm_error error;
