@@ -1,15 +1,10 @@
 #include "progress.h"
 
+#include "base/clock.h"
+
 #include <signal.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
-
-static double seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 /* A signal cancels the work under way, which removes a half-written file, and then takes effect. */
 static const int STOP_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
@@ -32,7 +27,7 @@ static void swap_handlers(void (*from)(int), void (*to)(int)) {
 static bool draw_progress(void *context, double done) {
     const double patience = 0.3, between_updates = 0.1; /* seconds */
     progress_line *line = context;
-    double now = seconds_now();
+    double now = holm_seconds();
     if (line->on_terminal && now - line->started > patience &&
         now - line->last_shown > between_updates) {
         fprintf(stderr, "\r%s %3.0f%%", line->doing, done * 100);
@@ -44,7 +39,7 @@ static bool draw_progress(void *context, double done) {
 
 holm_progress begin_progress(progress_line *line, const char *doing) {
     *line = (progress_line){
-        .doing = doing, .started = seconds_now(), .on_terminal = isatty(STDERR_FILENO)};
+        .doing = doing, .started = holm_seconds(), .on_terminal = isatty(STDERR_FILENO)};
     swap_handlers(SIG_DFL, note_interruption);
     return (holm_progress){draw_progress, line};
 }

@@ -105,7 +105,7 @@ static bool open_through_copy(opener *open, holm_error *error) {
         return holm_fail_system(error, "make a temporary file");
     open->file->is_partial = false;
     bool ok = copy_remote(open->file, &open->def.host, copy, error) &&
-              open_from(open, (holm_reader){holm_read_at, copy, open->file->size}, error);
+              open_from(open, (holm_reader){holm_read_at, copy, .size = open->file->size}, error);
     fclose(copy);
     return ok;
 }
@@ -116,7 +116,7 @@ static bool open_remote(holm_remote_file *file, void *context, holm_error *error
     if (!holm_read_remote(file, 0, NULL, &(size_t){0}, error))
         return false;
     bool has_size = file->size != UNKNOWN_SIZE;
-    if (has_size ? open_from(open, (holm_reader){read_from_web, open, file->size}, error)
+    if (has_size ? open_from(open, (holm_reader){read_from_web, open, .size = file->size}, error)
                  : open_through_copy(open, error))
         return true;
     if (open->failure.code != HOLM_OK)

@@ -1,6 +1,7 @@
 /* When to send a request, when to trust its answer, and when to try again. */
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 
+#include "base/clock.h"
 #include "base/maths.h"
 #include "transfer.h"
 
@@ -26,12 +27,6 @@ struct holm_http {
 typedef enum { GO_ON, TRY_AGAIN, GIVE_UP } verdict;
 
 #define JUDGE(outcome, error, ...) (holm_set_error(error, HOLM_ERROR_NETWORK, __VA_ARGS__), outcome)
-
-static double seconds_now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static verdict judge_status(long status, holm_error *error) {
     bool may_pass = status == 408 || status == 429 || (status >= 500 && status != 501);
@@ -125,7 +120,7 @@ static verdict follow_request(holm_remote_file *file, holm_error *error) {
     holm_http *http = file->connection;
     holm_transfer *transfer = &http->transfer;
     uint64_t alive_at = transfer->position;
-    double alive_since = seconds_now(), reported = alive_since;
+    double alive_since = holm_seconds(), reported = alive_since;
     while (!is_satisfied(file)) {
         if (transfer->has_ended && !transfer->is_paused) {
             verdict ending = judge_ending(file, error);
@@ -133,7 +128,7 @@ static verdict follow_request(holm_remote_file *file, holm_error *error) {
             return ending;
         }
         holm_pump_transfer(transfer, TICK);
-        double now = seconds_now();
+        double now = holm_seconds();
         if (transfer->response.status && !http->is_accepted) {
             verdict first = judge_response(file, error);
             if (first != GO_ON)
@@ -169,7 +164,7 @@ static bool back_off(holm_remote_file *file, holm_error *error) {
         return false;
     double wait =
         max_double(http->transfer.response.retry_after, ldexp(first_wait, http->failures - 1));
-    for (double end = seconds_now() + min_double(wait, file->def.timeout); seconds_now() < end;) {
+    for (double end = holm_seconds() + min_double(wait, file->def.timeout); holm_seconds() < end;) {
         nanosleep(&(struct timespec){0, TICK * 500000L}, NULL);
         if (!holm_report_progress(&file->progress, file->done, error))
             return false;

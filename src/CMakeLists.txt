@@ -25,7 +25,7 @@ function(holm_add_sources)
     endif()
 endfunction()
 
-foreach(folder base terrain query body pack mesh edit generate world sculpt)
+foreach(folder base terrain query body pack stream mesh edit generate world sculpt)
     add_subdirectory(${folder})
 endforeach()
 
@@ -47,5 +47,5 @@ if(UNIX)
 endif()
 
 if(HOLM_SHARED AND (HOLM_IO OR HOLM_GL))
-    holm_add_objects(holm_helpers base/disk.c base/error.c base/heap.c base/list.c base/text.c terrain/rect.c)
+    holm_add_objects(holm_helpers base/clock.c base/disk.c base/error.c base/heap.c base/list.c base/text.c terrain/rect.c)
 endif()

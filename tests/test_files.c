@@ -80,7 +80,7 @@ static bool read_counted(void *context, uint64_t offset, void *into, size_t size
 }
 
 static holm_reader reader_of(counting_reader *counted) {
-    return (holm_reader){read_counted, counted, counted->file.size};
+    return (holm_reader){read_counted, counted, .size = counted->file.size};
 }
 
 static scene wide_scene(const holm_host *host) {

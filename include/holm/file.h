@@ -10,6 +10,11 @@ typedef struct {
     /* Read only the patches around this area; queries elsewhere answer HOLM_NOT_LOADED. NULL
      * reads them all. */
     const holm_area *area;
+    /* If not NULL, only the area is read now, if there is one, and other patches as they are
+     * wanted; see holm/stream.h. An endless terrain has a cache either way. */
+    const holm_cache_def *cache;
+    bool checks_all;          /* with a cache: decode every patch once, now */
+    holm_generator generator; /* for an endless terrain that a host's own made */
 } holm_open_def;
 
 typedef struct {
@@ -17,11 +22,20 @@ typedef struct {
 } holm_save_def;
 
 typedef struct {
-    /* Fills all of `buffer`, or returns false. Calls come on the calling thread, in rising order
-     * of offset, and never reach past `size`. */
+    /* Fills all of `buffer`, or returns false. Calls never reach past `size`. With no cache, they
+     * come in rising order of offset. They come on a thread that called Holm, which may be a
+     * snapshot's. */
     bool (*read)(void *context, uint64_t offset, void *buffer, size_t size);
     void *context;
     uint64_t size; /* of the whole file */
+
+    /* The rest may be NULL. The first is called once, when no more will be read, failure or not. */
+    void (*close)(void *context);
+    /* Starts to fetch a range, if need be, and tells whether `read` would now return at once.
+     * holm_update passes over a patch until it would. */
+    bool (*is_ready)(void *context, uint64_t offset, size_t size);
+    /* After `read` fails: may replace the error with one that names the cause. */
+    void (*explain)(void *context, holm_error *error);
 } holm_reader;
 
 typedef struct {
@@ -30,7 +44,8 @@ typedef struct {
     void *context;
 } holm_writer;
 
-/* Every byte that is read is checked. The terrain keeps no hold on where it came from. */
+/* Every byte that is read is checked. Only a bounded terrain with a cache keeps hold of the file,
+ * the bytes or the reader, until it and its snapshots are destroyed. */
 HOLM_API holm_terrain *holm_open(const char *path, const holm_open_def *def, holm_error *error);
 HOLM_API holm_terrain *holm_open_memory(const void *bytes, size_t size, const holm_open_def *def,
                                         holm_error *error);

@@ -21,7 +21,9 @@
 #include "holm/query.h"
 #include "holm/sculptor.h"
 #include "holm/shapes.h"
+#include "holm/stream.h"
 #include "holm/terrain.h"
 #include "holm/texture.h"
+#include "holm/zones.h"
 
 #endif

@@ -8,8 +8,13 @@
 #include "holm/coordinates.h"
 #include "holm/mesh.h"
 
+enum {
+    HOLM_MAX_VIEWERS = 65534,
+    HOLM_MAX_VIEWER_CELLS = 16384 /* of its radius, on endless terrain */
+};
+
 typedef struct {
-    double x, z, radius; /* metres. The radius is at most 16,384 cells */
+    double x, z, radius; /* metres */
 } holm_viewer;
 
 /* Adds a viewer, or moves the one with that id. It loads nothing until the next update. */
@@ -41,9 +46,8 @@ HOLM_API holm_cache_stats holm_describe_cache(const holm_terrain *terrain);
 /* Whether the patch that holds a cell is in memory. */
 HOLM_API bool holm_is_resident(const holm_terrain *terrain, int32_t column, int32_t row);
 
-/* A bounded copy of the patches that hold some cells of smooth terrain, in the same place. It
- * shares those in memory and loads the rest for itself. Zones are left in its samples, and it has
- * no sections. */
+/* A bounded copy of some cells of smooth or block terrain, in the same place. They must be loaded,
+ * unless it is endless. Zones are left in its samples, and it has no sections. */
 HOLM_API holm_terrain *holm_extract(const holm_terrain *terrain, holm_rect cells,
                                     holm_error *error);
 
@@ -56,7 +60,8 @@ typedef struct {
 } holm_tile_def;
 
 /* Gives the tile's cells, its (columns + 1)·(rows + 1) heights in metres, and its mesh, with x and
- * z relative to the tile's index·size. The last two may be NULL. It never depends on the cache. */
+ * z relative to the tile's index·size and UVs across the tile. The last two may be NULL. On endless
+ * terrain nothing need be loaded. */
 HOLM_API bool holm_make_tile(const holm_terrain *terrain, const holm_tile_def *def,
                              holm_rect *cells, float *heights, holm_mesh *mesh, holm_error *error);
 

@@ -66,7 +66,8 @@ typedef struct {
     bool has_weights; /* otherwise they are never asked for, and all is layer 0 */
 } holm_generator;
 
-/* Where edited patches go when they leave memory. Calls come on the thread that called Holm. */
+/* Where edited patches go when they leave memory. Calls come on a thread that called Holm,
+ * which may be a snapshot's; that fails to read a patch that has been saved again since. */
 typedef struct {
     /* Keeps the bytes of the patch at that column and row of patches, in place of any before. */
     bool (*save)(void *context, int32_t column, int32_t row, const void *bytes, size_t size);
@@ -129,7 +130,7 @@ HOLM_API holm_info holm_describe(const holm_terrain *terrain);
  * All zero if there are none. */
 HOLM_API holm_rect holm_cells_in(const holm_terrain *terrain, holm_area area);
 
-/* Grows with every change. */
+/* Grows with every change, and with each patch that a cache loads. */
 HOLM_API uint64_t holm_revision(const holm_terrain *terrain);
 
 enum {
@@ -145,7 +146,7 @@ typedef struct {
     uint32_t changed; /* HOLM_CHANGED_ bits */
 } holm_change;
 
-/* Rectangles that cover every change after a revision, and lie in the patches that changed. Since
+/* Rectangles that cover every change and load after a revision, and lie in those patches. Since
  * 0, they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
 HOLM_API size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision,
                                    holm_change *changes, size_t capacity);
@@ -159,7 +160,8 @@ HOLM_API holm_layer holm_default_layer(int index);
 /* Sets height_step and height_offset so that the samples cover `low` to `high` metres closely. */
 HOLM_API void holm_fit_heights(holm_settings *settings, double low, double high);
 
-/* Copy a rectangle out, row by row with no gaps. It must lie inside the terrain and be loaded. */
+/* Copy a rectangle out, row by row with no gaps. It must lie inside the terrain, and be loaded
+ * unless that is endless. */
 HOLM_API bool holm_read_samples(const holm_terrain *terrain, holm_rect samples, uint16_t *out,
                                 holm_error *error);
 HOLM_API bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, float *out,

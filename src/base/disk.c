@@ -36,6 +36,8 @@ static FILE *open_file(const char *path, const char *mode) {
 bool holm_seek(FILE *file, uint64_t offset) {
     return _fseeki64(file, (int64_t)offset, SEEK_SET) == 0;
 }
+#define flockfile _lock_file
+#define funlockfile _unlock_file
 static bool sync_file(FILE *file) {
     return _commit(_fileno(file)) == 0;
 }
@@ -124,7 +126,14 @@ FILE *holm_open_input(const char *path, uint64_t *size, holm_error *error) {
 }
 
 bool holm_read_at(void *file, uint64_t offset, void *buffer, size_t size) {
+#ifdef __wasm__
     return holm_seek(file, offset) && fread(buffer, 1, size, file) == size;
+#else
+    flockfile(file);
+    bool ok = holm_seek(file, offset) && fread(buffer, 1, size, file) == size;
+    funlockfile(file);
+    return ok;
+#endif
 }
 
 /* The draft's name is short and its own, so a target with the longest legal name still works. */

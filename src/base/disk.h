@@ -12,7 +12,8 @@ enum { PATH_CAPACITY = 4096 };
 FILE *holm_open_input(const char *path, uint64_t *size, holm_error *error);
 bool holm_seek(FILE *file, uint64_t offset);
 
-/* `file` is a FILE, untyped so that this can be the function of a holm_reader. */
+/* `file` is a FILE, untyped so that this can be the function of a holm_reader. Several threads
+ * may read it at once. */
 bool holm_read_at(void *file, uint64_t offset, void *buffer, size_t size);
 
 /* A new file beside the target, which takes the target's place only when it is whole. */

@@ -29,6 +29,16 @@ HOT_INLINE double clamp_double(double value, double low, double high) {
     return min_double(max_double(value, low), high);
 }
 
+/* For a value that fits. Baseline x86-64 has no instruction for floor. */
+HOT_INLINE int round_down(double value) {
+    int whole = (int)value;
+    return whole - (value < whole);
+}
+
+HOT_INLINE double smoothstep(double t) {
+    return t * t * (3 - 2 * t);
+}
+
 HOT_INLINE int divide_up(int value, int divisor) {
     return (value + divisor - 1) / divisor;
 }

@@ -22,13 +22,15 @@ void holm_share(holm_heap *heap, void *memory, uint64_t size) {
     heap->used += shared_cost(size);
 }
 
-void holm_release_shared(holm_heap *heap, void *memory, uint64_t size) {
+bool holm_release_shared(holm_heap *heap, void *memory, uint64_t size) {
     if (!memory)
-        return;
-    if (add_atomically(owners_of(memory), -1))
-        heap->used -= shared_cost(size);
-    else
+        return false;
+    bool is_last = !add_atomically(owners_of(memory), -1);
+    if (is_last)
         holm_release(heap, owners_of(memory), shared_cost(size));
+    else
+        heap->used -= shared_cost(size);
+    return is_last;
 }
 
 void *holm_unshare(holm_heap *heap, void *memory, uint64_t size, holm_error *error) {

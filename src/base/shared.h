@@ -13,9 +13,11 @@ static inline uint64_t shared_cost(uint64_t size) {
 /* Aligned to a cache line. `size` is not 0. */
 void *holm_allocate_shared(holm_heap *heap, uint64_t size, holm_error *error);
 
-/* Adds an owner, whose heap has the same allocator and has room. These accept NULL. */
+/* Adds an owner, whose heap has the same allocator and has room. Accepts NULL. */
 void holm_share(holm_heap *heap, void *memory, uint64_t size);
-void holm_release_shared(holm_heap *heap, void *memory, uint64_t size);
+
+/* Tells whether that was the last owner. Accepts NULL. */
+bool holm_release_shared(holm_heap *heap, void *memory, uint64_t size);
 
 /* The same bytes with no other owner: `memory` itself, or a copy in its place. NULL on failure,
  * and `memory` is then still owned. */

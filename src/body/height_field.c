@@ -123,7 +123,7 @@ static bool make_layout(const holm_terrain *terrain, const holm_height_field_def
         !is_finite_point(def->relative_to))
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the engine is unknown, the cells are empty, or relative_to is not finite");
-    if (!holm_find_cells(terrain, cells, plan, patches, error))
+    if (!holm_find_region(terrain, cells, CELLS, plan, patches, error))
         return false;
     cells = to_grid(terrain, cells);
     if (diagonal == HOLM_DIAGONAL_ALTERNATING && def->engine != HOLM_BULLET)
@@ -139,7 +139,7 @@ static bool make_layout(const holm_terrain *terrain, const holm_height_field_def
     *plan =
         (layout){terrain, def->engine, cells, def->engine != HOLM_BULLET && diagonal != native,
                  steps_to_height(&terrain->grid, (terrain->span.low + terrain->span.high) >> 1)};
-    return holm_find_region(terrain, cells, CELLS, plan, patches, error);
+    return holm_find_region(terrain, cells, GRID_CELLS, plan, patches, error);
 }
 
 bool holm_make_height_field(const holm_terrain *terrain, const holm_height_field_def *def,

@@ -1,47 +1,16 @@
 /* One delta for all that has changed since a revision, made from the patches' logs. */
 #include "base/error.h"
 #include "edit/delta.h"
+#include "stream/load.h"
 #include "terrain/changes.h"
-
-typedef struct {
-    const holm_terrain *terrain;
-    uint64_t revision;
-    uint8_t *is_chosen; /* for each patch */
-    int *waiting, waiting_count;
-} chooser;
-
-static void choose(chooser *work, int column, int row) {
-    const holm_terrain *terrain = work->terrain;
-    holm_rect patches = patches_of(all_cells(terrain));
-    if (!holds(patches, column, row))
-        return;
-    size_t index = index_in(patches, column, row);
-    if (!work->is_chosen[index])
-        work->waiting[work->waiting_count++] = (int)index;
-    work->is_chosen[index] = true;
-}
-
-/* A patch whose border moved brings its neighbour along, or the two would not meet. */
-static void choose_neighbours(chooser *work, const holm_patch *patch) {
-    holm_change changes[LOGGED_CHANGES];
-    int count = holm_patch_changes_since(work->terrain, patch, work->revision, changes);
-    int column = patch_of(patch->cells.column), row = patch_of(patch->cells.row);
-    for (int i = 0; patch->samples && i < count; i++) {
-        holm_rect rect = from_corner(patch, changes[i].cells);
-        if (!(changes[i].changed & (HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_KINDS)))
-            continue;
-        choose(work, column - !rect.column, row);
-        choose(work, column, row - !rect.row);
-        choose(work, column + (rect.column + rect.columns == PATCH_CELLS), row);
-        choose(work, column, row + (rect.row + rect.rows == PATCH_CELLS));
-    }
-}
+#include "terrain/slots.h"
 
 static void put_changes(delta_writer *writer, const holm_patch *patch, uint64_t revision) {
+    const holm_terrain *terrain = writer->terrain;
     holm_change changes[LOGGED_CHANGES];
-    int count = holm_patch_changes_since(writer->terrain, patch, revision, changes);
-    unsigned planes = holm_patch_change_since(writer->terrain, patch, revision).changed &
-                      stored_planes(writer->terrain);
+    int count = holm_patch_changes_since(terrain, patch, revision, FOR_DELTAS, changes);
+    unsigned planes = holm_patch_change_since(terrain, patch, revision, FOR_DELTAS).changed &
+                      stored_planes(terrain);
     holm_put_patch(writer, patch, 0, planes);
     for (; planes; planes &= planes - 1) {
         plane_kind plane = (plane_kind)lowest_bit(planes);
@@ -75,18 +44,32 @@ static void put_sections(delta_writer *writer, uint64_t revision) {
     end_writing(writer, out);
 }
 
-static bool write_chosen(delta_writer *writer, const chooser *chosen) {
-    const holm_terrain *terrain = writer->terrain;
-    bool has_sections = terrain->sections_revision > chosen->revision || !chosen->revision;
+static bool has_changed(const holm_terrain *terrain, const holm_patch *patch, const void *since) {
+    uint64_t revision = *(const uint64_t *)since;
+    return page_of(terrain, patch->slot)->revision > revision &&
+           (patch->samples || terrain->cache) &&
+           holm_patch_change_since(terrain, patch, revision, FOR_DELTAS).changed;
+}
+
+/* The stroke's own delta starts from the state before it, so nobody may be sent the one between. */
+static bool put_patch(delta_writer *writer, const holm_patch *patch, uint64_t revision) {
+    holm_patch loaded;
+    if ((patch->samples && !holm_may_change(writer->terrain, patch, NULL, writer->error)) ||
+        !holm_borrow_patch(writer->terrain, writer->heap, patch, &loaded, writer->error))
+        return false;
+    put_changes(writer, &loaded, revision);
+    holm_release_patch(&loaded, writer->heap);
+    return !writer->failed;
+}
+
+static bool write_changes(delta_writer *writer, const holm_list *patches, uint64_t revision) {
+    bool has_sections = writer->terrain->sections_revision > revision || !revision;
     holm_begin_delta(writer, DELTA_ABSOLUTE | (has_sections ? DELTA_HAS_SECTIONS : 0),
                      (const double[]){0, 0});
-    int count = patch_count(terrain);
-    for (int i = -1; (i = holm_next_changed_patch(terrain, chosen->revision, i + 1)) < count;) {
-        if (chosen->is_chosen[i])
-            put_changes(writer, &terrain->patches[i], chosen->revision);
-    }
+    for (size_t i = 0; !writer->failed && i < patches->count; i++)
+        writer->failed = !put_patch(writer, ((const holm_patch **)patches->items)[i], revision);
     if (has_sections)
-        put_sections(writer, chosen->revision);
+        put_sections(writer, revision);
     return holm_end_delta(writer);
 }
 
@@ -100,27 +83,19 @@ bool holm_make_delta(const holm_terrain *terrain, const holm_area *area, uint64_
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the terrain has not reached that revision; give one from its holm_revision");
     holm_heap heap = heap_beside(terrain);
-    size_t count = (size_t)patch_count(terrain), size = count * (sizeof(int) + 1);
-    chooser work = {terrain, revision, .waiting = holm_allocate(&heap, size, error)};
-    if (!work.waiting)
-        return false;
     /* A new step or offset changes what every sample means. */
-    bool is_all = !area || terrain->scale_revision > revision;
-    work.is_chosen = memset(work.waiting + count, is_all, count);
-    holm_rect patches =
-        is_all ? (holm_rect){0} : patches_of(holm_cells_around(&terrain->grid, *area));
-    for (int i = 0; i < (int)area_of(patches); i++)
-        choose(&work, patches.column + i % patches.columns, patches.row + i / patches.columns);
-    while (work.waiting_count)
-        choose_neighbours(&work, &terrain->patches[work.waiting[--work.waiting_count]]);
-
-    holm_list bytes = {0};
-    bool ok = write_chosen(&(delta_writer){terrain, &heap, &bytes, .error = error}, &work);
+    holm_rect around = !area || terrain->scale_revision > revision
+                           ? all_patches(terrain)
+                           : patches_of(holm_cells_around(&terrain->grid, *area));
+    holm_list patches = {0}, bytes = {0};
+    bool ok =
+        holm_list_patches(terrain, around, has_changed, &revision, &patches, &heap, error) &&
+        write_changes(&(delta_writer){terrain, &heap, &bytes, .error = error}, &patches, revision);
     if (ok)
         *delta = (holm_bytes){bytes.items, bytes.count, bytes.capacity, heap.allocator};
     else
         holm_release_list(&bytes, &heap);
-    holm_release(&heap, work.waiting, size);
+    holm_release_list(&patches, &heap);
     return ok;
 }
 

@@ -1,32 +1,10 @@
-#include "base/error.h"
 #include "base/hash.h"
 #include "base/shared.h"
-#include "edit/delta.h"
-#include "terrain/cells.h"
+#include "edit/applier.h"
+#include "stream/cache.h"
+#include "terrain/changes.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
-
-typedef struct {
-    holm_terrain *terrain;
-    byte_reader in;
-    unsigned flags;
-    holm_draft draft;
-    holm_list hashes; /* that the draft's patches must end with */
-    holm_list scratch;
-    holm_section_data *sections; /* to replace the terrain's */
-    int section_count;
-    holm_error *error;
-} applier;
-
-static bool fail_damaged(const applier *work, const char *cause) {
-    return FAIL(work->error, HOLM_ERROR_FORMAT, "the delta is damaged: %s", cause);
-}
-
-static bool fail_state(const applier *work, const holm_patch *patch) {
-    return FAIL(work->error, HOLM_ERROR_CONFLICT,
-                "the patch at column %d, row %d is not in the state that the change was made for",
-                patch->cells.column, patch->cells.row);
-}
 
 static bool check_seal(applier *work, const uint8_t *bytes, size_t size) {
     if (size <= DELTA_FLAGS_AT + CHECKSUM_SIZE || memcmp(bytes, DELTA_MAGIC, DELTA_MAGIC_SIZE) != 0)
@@ -42,20 +20,10 @@ static bool check_seal(applier *work, const uint8_t *bytes, size_t size) {
                     "the delta is of version %d, newer than the version %d that Holm " HOLM_VERSION
                     " reads; upgrade Holm",
                     version, DELTA_VERSION);
-    bool can_go_backward = !(work->flags & (DELTA_ABSOLUTE | DELTA_HAS_SECTIONS));
-    return (version && work->flags <= DELTA_FLAGS &&
-            (can_go_backward || !(work->flags & DELTA_BACKWARD))) ||
+    unsigned allowed = work->flags & DELTA_ABSOLUTE ? DELTA_ABSOLUTE | DELTA_HAS_SECTIONS
+                                                    : DELTA_BACKWARD | DELTA_HAS_ZONES;
+    return (version && !(work->flags & ~allowed)) ||
            fail_damaged(work, "its version or flags are impossible");
-}
-
-/* Reads the two states of something, and gives them in the order that the delta goes. */
-static void take_states(applier *work, size_t size, void *before, void *after) {
-    const uint8_t *bytes = take_bytes(&work->in, 2 * size);
-    bool is_backward = work->flags & DELTA_BACKWARD;
-    if (bytes) {
-        memcpy(is_backward ? after : before, bytes, size);
-        memcpy(is_backward ? before : after, bytes + size, size);
-    }
 }
 
 static bool take_scale(applier *work, uint32_t *count) {
@@ -75,145 +43,33 @@ static bool take_scale(applier *work, uint32_t *count) {
     work->draft.height_step = settings.height_step = after[0];
     work->draft.height_offset = settings.height_offset = after[1] + 0.0;
     if (!(starts_here || work->flags & DELTA_ABSOLUTE) ||
-        (work->draft.has_scale && *count != (uint32_t)patch_count(terrain)))
+        (work->draft.has_scale &&
+         (is_endless(terrain) || *count != (uint32_t)patch_count(terrain))))
         return FAIL(work->error, HOLM_ERROR_CONFLICT,
                     "the change is for another height step or offset: a rerange lies between");
     return !work->draft.has_scale || holm_check_settings(&settings, NULL) ||
            fail_damaged(work, "its height step or offset is impossible");
 }
 
-static bool take_rect(applier *work, holm_rect within, holm_rect *rect) {
-    int numbers[4];
-    for (int i = 0; i < 4; i++)
-        numbers[i] = (int)take_uint(&work->in, 2);
-    *rect =
-        (holm_rect){within.column + numbers[0], within.row + numbers[1], numbers[2], numbers[3]};
-    return area_of(*rect) && area_of(holm_intersect(*rect, within)) == area_of(*rect);
+static bool stage_delta(applier *work, const uint8_t *bytes, size_t size) {
+    uint32_t count;
+    bool ok = check_seal(work, bytes, size) && take_scale(work, &count);
+    for (uint32_t i = 0; ok && i < count; i++)
+        ok = holm_take_patch(work);
+    return ok && (!(work->flags & DELTA_HAS_SECTIONS) || holm_take_sections(work)) &&
+           (!(work->flags & DELTA_HAS_ZONES) || holm_take_zones(work)) &&
+           ((!work->in.failed && !bytes_left(&work->in)) ||
+            fail_damaged(work, "its parts do not add up")) &&
+           (!(work->flags & DELTA_ABSOLUTE) || holm_stitch_borders(work));
 }
 
-/* `sign` is 1 or −1. */
-static void add_channel(channel which, const uint16_t *values, int sign, holm_rect rect,
-                        holm_rect all, uint8_t *out) {
-    for (int row = rect.row; row < rect.row + rect.rows; row++, values += rect.columns) {
-        uint8_t *to = out + index_in(all, rect.column, row) * which.stride + which.first;
-        if (which.bits == 16) {
-            for (int i = 0; i < rect.columns; i++)
-                ((uint16_t *)to)[i] = (uint16_t)(((uint16_t *)to)[i] + sign * values[i]);
-        } else {
-            for (int i = 0; i < rect.columns; i++, to += which.stride)
-                *to = (uint8_t)(*to + sign * values[i]);
-        }
+static bool check_outcome(const applier *work) {
+    for (size_t i = 0; i < work->named.count; i++) {
+        const named_patch *named = named_at(work, i);
+        if (named->patch->samples && named->patch->summary.hash != named->hash)
+            return fail_state(work, named->patch);
     }
-}
-
-static bool take_plane(applier *work, holm_patch *patch, plane_kind plane) {
-    holm_terrain *terrain = work->terrain;
-    unsigned layers = (unsigned)take_uint(&work->in, 2);
-    int count = (int)take_uint(&work->in, 1);
-    bool ok = count && count <= LOGGED_CHANGES &&
-              !(layers >> (plane == WEIGHTS_PLANE ? terrain->settings.layer_count : 1));
-    holm_rect rects[LOGGED_CHANGES], all = {0};
-    for (int i = 0; ok && i < count; i++) {
-        ok = take_rect(work, plane_rect(patch, plane), &rects[i]);
-        all = holm_enclose(all, rects[i]);
-    }
-    if (!ok)
-        return fail_damaged(work, "a rectangle or a layer is impossible");
-    size_t value_size = holm_value_size(terrain, plane);
-    size_t size = (size_t)heap_cost(area_of(all) * value_size);
-    uint8_t *values =
-        holm_reserve(&work->scratch, &terrain->heap, 1,
-                     size + (area_of(all) + VALUE_GROUP) * sizeof(uint16_t), work->error);
-    if (!values)
-        return false;
-    holm_read_plane(terrain, patch, plane, all, values);
-    for (const holm_rect *rect = rects; rect < rects + count; rect++) {
-        for (int row = 0; work->flags & DELTA_ABSOLUTE && row < rect->rows; row++)
-            memset(values + index_in(all, rect->column, rect->row + row) * value_size, 0,
-                   (size_t)rect->columns * value_size);
-        for (unsigned left = layers; left && !work->in.failed; left &= left - 1) {
-            channel which = channel_of(terrain, plane, lowest_bit(left));
-            value_grid grid = {(uint16_t *)(values + size), (size_t)rect->columns, area_of(*rect),
-                               which.bits};
-            holm_take_values(&work->in, grid);
-            add_channel(which, grid.values, work->flags & DELTA_BACKWARD ? -1 : 1, *rect, all,
-                        values);
-        }
-    }
-    if (work->in.failed)
-        return fail_damaged(work, "its values do not fit their rectangle");
-    if (plane != MAP_PLANE)
-        return holm_stage(&work->draft, patch, plane, all, values, work->error);
-    return holm_are_packed_cells(&terrain->table, (uint16_t *)values, area_of(all))
-               ? holm_stage_cells(&work->draft, patch, all, (uint16_t *)values, work->error)
-               : fail_damaged(work, "a cell's kind is impossible");
-}
-
-static bool take_patch(applier *work) {
-    holm_terrain *terrain = work->terrain;
-    size_t done = work->draft.patches.count;
-    holm_tile place = holm_tile_from_key(take_uint(&work->in, 8));
-    uint64_t before = 0, after = 0;
-    take_states(work, sizeof before, &before, &after);
-    unsigned planes = (unsigned)take_uint(&work->in, 1);
-    holm_rect patches = patches_of(all_cells(terrain));
-    if (work->in.failed || planes & ~stored_planes(terrain) || place.column < 0 || place.row < 0 ||
-        !holds(patches, place.column, place.row))
-        return fail_damaged(work, "a patch is impossible");
-    holm_patch *patch = patch_at(terrain, place.column, place.row);
-    if (done && drafted(&work->draft, done - 1)->patch >= patch)
-        return fail_damaged(work, "its patches are out of order");
-    if (!(work->flags & DELTA_ABSOLUTE) && patch->summary.hash != before)
-        return fail_state(work, patch);
-    uint64_t *hash = holm_insert(&work->hashes, &terrain->heap, sizeof *hash, done, work->error);
-    bool ok = hash && holm_draft_patch(&work->draft, patch, work->error);
-    if (ok)
-        *hash = after;
-    for (; ok && planes; planes &= planes - 1)
-        ok = take_plane(work, patch, (plane_kind)lowest_bit(planes));
-    return ok;
-}
-
-/* One that has not changed comes without its bytes. */
-static bool take_section(applier *work, holm_section_data *section) {
-    holm_terrain *terrain = work->terrain;
-    *section = (holm_section_data){.hash = take_uint(&work->in, 8)};
-    take_name(&work->in, section->name, HOLM_NAME_SIZE);
-    uint64_t size = take_uint(&work->in, 8);
-    const uint8_t *bytes =
-        size <= bytes_left(&work->in) ? take_bytes(&work->in, (size_t)size) : NULL;
-    if (!bytes || work->in.failed || !holm_is_name(section->name) ||
-        (work->section_count && strcmp(section[-1].name, section->name) >= 0) ||
-        (size && hash_bytes(terrain->cpu, bytes, (size_t)size, 0) != section->hash))
-        return fail_damaged(work, "a section is impossible");
-    const holm_section_data *own = holm_find_section(terrain, section->name);
-    if (own && own->hash == section->hash) {
-        if (!holm_heap_has_room(&terrain->heap, shared_cost(own->size), work->error))
-            return false;
-        *section = *own;
-        holm_share(&terrain->heap, own->bytes, own->size);
-        return true;
-    }
-    if (!size)
-        return FAIL(work->error, HOLM_ERROR_CONFLICT,
-                    "the section \"%s\" is not in the state that the change was made for",
-                    section->name);
-    section->size = size;
-    section->bytes = holm_allocate_shared(&terrain->heap, size, work->error);
-    return section->bytes && memcpy(section->bytes, bytes, (size_t)size);
-}
-
-static bool take_sections(applier *work) {
-    int count = (int)take_uint(&work->in, 2);
-    if (count > HOLM_MAX_SECTIONS)
-        return fail_damaged(work, "it lists too many sections");
-    work->sections = holm_allocate(&work->terrain->heap, SECTION_TABLE_SIZE, work->error);
-    bool ok = work->sections != NULL;
-    while (ok && work->section_count < count) {
-        ok = take_section(work, &work->sections[work->section_count]);
-        work->section_count += ok;
-    }
-    return ok;
+    return holm_draft_meets(&work->draft, work->error);
 }
 
 static void swap_sections(applier *work) {
@@ -231,47 +87,46 @@ static void swap_sections(applier *work) {
     work->section_count = old_count;
 }
 
-static bool stage_delta(applier *work, const uint8_t *bytes, size_t size) {
-    uint32_t count;
-    bool ok = check_seal(work, bytes, size) && take_scale(work, &count);
-    for (uint32_t i = 0; ok && i < count; i++)
-        ok = take_patch(work);
-    return ok && (!(work->flags & DELTA_HAS_SECTIONS) || take_sections(work)) &&
-           ((!work->in.failed && !bytes_left(&work->in)) ||
-            fail_damaged(work, "its parts do not add up"));
-}
-
-static bool check_outcome(const applier *work) {
-    const uint64_t *hashes = work->hashes.items;
-    for (size_t i = 0; i < work->draft.patches.count; i++) {
-        const holm_patch *patch = drafted(&work->draft, i)->patch;
-        if (patch->summary.hash != hashes[i])
-            return fail_state(work, patch);
+/* Zones come second, since they lie over the samples that the first draft brings. */
+static bool commit_delta(applier *work, holm_change *change) {
+    holm_terrain *terrain = work->terrain;
+    holm_draft zoned = {.terrain = terrain};
+    zone_list old = terrain->zones;
+    bool has_zones = work->zones.parts != old.parts;
+    holm_swap_draft(&work->draft);
+    bool ok =
+        check_outcome(work) && (!has_zones || holm_stage_zones(&zoned, work->zones, work->error));
+    holm_swap_draft(ok ? &zoned : &work->draft);
+    if (ok) {
+        *change = holm_publish_draft(&work->draft, false);
+        if (has_zones)
+            *change = merge_changes(*change, holm_publish_zones(&zoned, old));
+        for (size_t i = 0; i < work->named.count; i++) {
+            if (!named_at(work, i)->patch->samples)
+                holm_lose_track(terrain, named_at(work, i)->patch, named_at(work, i)->hash);
+        }
+        if (work->sections)
+            swap_sections(work);
+        if (work->zones_section.name[0])
+            holm_place_section(terrain, work->zones_section);
+        work->zones_section.bytes = NULL;
     }
-    return holm_draft_meets(&work->draft, work->error);
+    holm_release_draft(&zoned);
+    return ok;
 }
 
 bool holm_apply_delta(holm_terrain *terrain, const void *bytes, size_t size, holm_change *change,
                       holm_error *error) {
     if (!terrain || !bytes)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the delta is NULL");
-    applier work = {terrain, .draft.terrain = terrain, .error = error};
-    bool ok = stage_delta(&work, bytes, size);
-    if (ok) {
-        holm_swap_draft(&work.draft);
-        if (!(ok = check_outcome(&work)))
-            holm_swap_draft(&work.draft);
-    }
-    if (ok) {
-        holm_change published = holm_publish_draft(&work.draft, false);
-        if (work.sections)
-            swap_sections(&work);
-        if (change)
-            *change = published;
-    }
+    applier work = {terrain, .draft.terrain = terrain, .zones = terrain->zones, .error = error};
+    bool ok =
+        stage_delta(&work, bytes, size) && commit_delta(&work, change ? change : &(holm_change){0});
+    holm_release_shared(&terrain->heap, work.zones_section.bytes, work.zones_section.size);
     holm_release_sections(work.sections, work.section_count, &terrain->heap);
     holm_release_list(&work.scratch, &terrain->heap);
-    holm_release_list(&work.hashes, &terrain->heap);
+    holm_release_list(&work.named, &terrain->heap);
     holm_release_draft(&work.draft);
+    trim_cache(terrain);
     return ok;
 }

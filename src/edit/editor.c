@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "edit/delta.h"
+#include "stream/cache.h"
 #include "terrain/changes.h"
 
 static const uint64_t DEFAULT_UNDO_BUDGET = 64 << 20;
@@ -27,9 +28,10 @@ holm_editor *holm_create_editor(holm_terrain *terrain, const holm_editor_def *de
     }
     holm_editor *editor = holm_allocate(&terrain->heap, sizeof *editor, error);
     if (editor)
-        *editor = (holm_editor){
-            terrain, given, .draft.terrain = terrain, .stroke.before.terrain = terrain,
-            .history.budget = given.undo_budget ? given.undo_budget : DEFAULT_UNDO_BUDGET};
+        *editor = (holm_editor){terrain, given, .draft = {terrain, .editor = editor},
+                                .stroke.before = {terrain, .editor = editor},
+                                .history.budget =
+                                    given.undo_budget ? given.undo_budget : DEFAULT_UNDO_BUDGET};
     return editor;
 }
 
@@ -47,8 +49,11 @@ static void close_stroke(holm_editor *editor) {
         holm_release(heap, remainders_at(editor, i)->kept,
                      remainders_size(remainders_at(editor, i)->patch));
     holm_release_list(&editor->stroke.remainders, heap);
+    for (size_t i = 0; i < editor->stroke.before.patches.count; i++)
+        notes_of(editor->terrain, drafted(&editor->stroke.before, i)->patch)->holder = NULL;
     holm_release_draft(&editor->stroke.before);
-    editor->stroke = (edit_stroke){.before.terrain = editor->terrain};
+    editor->stroke = (edit_stroke){.before = editor->stroke.before};
+    trim_cache(editor->terrain);
 }
 
 void holm_destroy_editor(holm_editor *editor) {
@@ -117,9 +122,15 @@ static void settle_remainders(const holm_editor *editor, bool is_committed) {
 
 /* Of a draft that has been swapped in. */
 static bool record(holm_editor *editor, const holm_draft *draft, holm_error *error) {
-    return holm_write_delta(draft, &editor->delta, error) &&
-           (!editor->delta.count ||
-            holm_remember(&editor->history, &editor->terrain->heap, &editor->delta, error));
+    holm_heap *heap = &editor->terrain->heap;
+    past_edit *copy;
+    if (!holm_write_delta(draft, &editor->delta, error) ||
+        (editor->delta.count &&
+         !holm_copy_edit(&editor->history, heap, &editor->delta, &copy, error)))
+        return false;
+    if (editor->delta.count)
+        holm_remember(&editor->history, heap, copy);
+    return true;
 }
 
 static void report(const holm_editor *editor, holm_change change, bool is_clamped, bool has_delta,
@@ -146,7 +157,22 @@ bool holm_commit_edit(holm_editor *editor, bool is_staged, holm_edit_result *res
     settle_remainders(editor, ok);
     holm_release_draft(&editor->draft);
     editor->is_clamped = false;
+    trim_cache(editor->terrain);
     return ok;
+}
+
+bool holm_commit_delta(holm_editor *editor, holm_edit_result *result, holm_error *error) {
+    holm_terrain *terrain = editor->terrain;
+    past_edit *copy;
+    holm_change change;
+    if (!holm_copy_edit(&editor->history, &terrain->heap, &editor->delta, &copy, error) ||
+        !holm_apply_delta(terrain, editor->delta.items, editor->delta.count, &change, error)) {
+        holm_release_edit(&terrain->heap, copy);
+        return false;
+    }
+    holm_remember(&editor->history, &terrain->heap, copy);
+    report(editor, change, false, true, result);
+    return true;
 }
 
 bool holm_begin_stroke(holm_editor *editor, holm_error *error) {
@@ -157,13 +183,13 @@ bool holm_begin_stroke(holm_editor *editor, holm_error *error) {
     return true;
 }
 
-/* The terrain's logs say where, so this takes in what others wrote to the same patches. */
+/* Nobody else has changed its patches, so their logs say where it went. */
 static holm_change measure_stroke(const holm_editor *editor) {
     holm_change all = {0};
     for (size_t i = 0; i < editor->stroke.before.patches.count; i++) {
         patch_draft *item = drafted(&editor->stroke.before, i);
-        holm_change change =
-            holm_patch_change_since(editor->terrain, item->patch, editor->stroke.revision);
+        holm_change change = holm_patch_change_since(editor->terrain, item->patch,
+                                                     editor->stroke.revision, FOR_DELTAS);
         for (plane_kind plane = 0; plane < PLANES; plane++) {
             if (!is_changed(item, plane))
                 continue;
@@ -190,15 +216,8 @@ bool holm_cancel_stroke(holm_editor *editor, holm_edit_result *result, holm_erro
     if (!holm_begin_edit(editor, editor, result, error))
         return false;
     holm_draft *before = &editor->stroke.before;
-    if (before->patches.count && editor->terrain->scale_revision > editor->stroke.revision)
-        return FAIL(error, HOLM_ERROR_CONFLICT,
-                    "the terrain was reranged during the stroke, which can now only be ended");
     measure_stroke(editor);
     holm_swap_draft(before);
-    if (!holm_draft_meets(before, error)) {
-        holm_swap_draft(before);
-        return false;
-    }
     report(editor, holm_publish_draft(before, false), false, false, result);
     close_stroke(editor);
     return true;

@@ -41,6 +41,9 @@ bool holm_begin_edit(holm_editor *editor, const void *what, holm_edit_result *re
 bool holm_commit_edit(holm_editor *editor, bool is_staged, holm_edit_result *result,
                       holm_error *error);
 
+/* For an edit that has been written as the editor's delta instead. */
+bool holm_commit_delta(holm_editor *editor, holm_edit_result *result, holm_error *error);
+
 /* Comes before a patch is staged. In a stroke, and unless `remainders` is NULL, gives those of the
  * plane, which are valid until the next call; otherwise NULL. */
 bool holm_prepare_patch(holm_editor *editor, holm_patch *patch, plane_kind plane,

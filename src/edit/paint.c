@@ -1,6 +1,7 @@
 #include "edit/paint.h"
 
 #include "base/error.h"
+#include "stream/fetch.h"
 #include "terrain/draft.h"
 #include "terrain/weights.h"
 
@@ -106,6 +107,9 @@ bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *er
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
     if (!holm_refuse_cell_map(terrain, "weights", error))
         return false;
+    if (is_endless(terrain))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "an endless terrain cannot be painted whole; its generator gives its layers");
     holm_paint_def rules = def ? *def : holm_default_paint(terrain);
     paint_plan plan;
     if (!make_plan(terrain, &rules, &plan, error))
@@ -115,7 +119,11 @@ bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *er
     bool ok = painted != NULL;
     for (int i = 0; ok && i < patch_count(terrain); i++) {
         holm_patch *patch = &terrain->patches[i];
-        ok = !patch->samples || stage_paint(&draft, patch, &plan, painted, error);
+        ok = (!terrain->cache || holm_fetch_patches(terrain, patches_of(patch->cells), error)) &&
+             (!patch->samples || stage_paint(&draft, patch, &plan, painted, error));
+        /* It may be larger than memory, so each patch is finished by itself. */
+        if (terrain->cache)
+            ok = holm_finish_draft(&draft, ok) && holm_make_room(terrain, 0, 0, error);
     }
     holm_release(&terrain->heap, painted, sizeof *painted);
     return holm_finish_draft(&draft, ok);

@@ -1,30 +1,36 @@
 /* Where on the terrain an edit falls. */
 #include "base/error.h"
 #include "edit/reshape.h"
+#include "stream/fetch.h"
 
-static void span_along(double spacing, int count, double place, double low, double high,
-                       int32_t *first, int32_t *length) {
+/* Narrows a run of values to those that stand between two places. */
+static void narrow(double spacing, double place, double low, double high, int32_t *first,
+                   int32_t *length) {
     const double slack = 0x1p-20; /* cells; the brush itself decides on its rim */
-    *first = (int)ceil(clamp_double(low / spacing - place - slack, 0, count));
-    int last = (int)floor(clamp_double(high / spacing - place + slack, -1, count - 1));
-    *length = max_int(last - *first + 1, 0);
+    int start = *first, end = start + *length;
+    *first = (int)ceil(clamp_double(low / spacing - place - slack, start, end));
+    *length =
+        (int)floor(clamp_double(high / spacing - place + slack, *first - 1, end - 1)) - *first + 1;
 }
 
 holm_rect holm_plane_in(const holm_terrain *terrain, plane_kind plane, holm_area area) {
-    holm_rect all = plane == SAMPLES_PLANE ? all_samples(terrain) : public_cells(terrain), rect;
+    holm_rect rect = plane == SAMPLES_PLANE ? editable_samples(terrain) : public_cells(terrain);
     double place = place_in_cell(terrain, plane);
-    span_along(plane_spacing(&terrain->grid.x, plane), all.columns, place, area.min_x, area.max_x,
-               &rect.column, &rect.columns);
-    span_along(plane_spacing(&terrain->grid.z, plane), all.rows, place, area.min_z, area.max_z,
-               &rect.row, &rect.rows);
+    narrow(plane_spacing(&terrain->grid.x, plane), place, area.min_x, area.max_x, &rect.column,
+           &rect.columns);
+    narrow(plane_spacing(&terrain->grid.z, plane), place, area.min_z, area.max_z, &rect.row,
+           &rect.rows);
     return area_of(rect) ? rect : (holm_rect){0};
 }
 
-bool holm_height_near(const holm_terrain *terrain, double x, double z, double *y,
-                      holm_error *error) {
+bool holm_height_near(holm_terrain *terrain, double x, double z, double *y, holm_error *error) {
     const holm_grid *grid = &terrain->grid;
-    x = clamp_double(x, grid->x.origin, grid->x.edge);
-    z = clamp_double(z, grid->z.origin, grid->z.edge);
+    x = clamp_double(x, grid->x.start, grid->x.edge);
+    z = clamp_double(z, grid->z.start, grid->z.edge);
+    if (holm_height(terrain, x, z, y) == HOLM_NOT_LOADED && terrain->cache &&
+        !holm_fetch_patches(terrain, patches_of(holm_cells_around(grid, (holm_area){x, z, x, z})),
+                            error))
+        return false;
     if (holm_height(terrain, x, z, y) == HOLM_HIT)
         return true;
     holm_rect under = {axis_nearest_cell(&grid->x, axis_to_grid(&grid->x, x)),

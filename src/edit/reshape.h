@@ -37,6 +37,11 @@ static inline double place_in_cell(const holm_terrain *terrain, plane_kind plane
     return plane == SAMPLES_PLANE && !is_blocks(terrain) ? 0 : 0.5;
 }
 
+/* An endless terrain shares its outermost with ground that is only ever computed. */
+static inline holm_rect editable_samples(const holm_terrain *terrain) {
+    return widened(all_samples(terrain), -is_endless(terrain));
+}
+
 /* The values of a plane that stand in an area, which is in metres from the terrain's origin. */
 holm_rect holm_plane_in(const holm_terrain *terrain, plane_kind plane, holm_area area);
 
@@ -48,18 +53,13 @@ static inline holm_rect patches_under(const holm_terrain *terrain, plane_kind pl
 }
 
 /* In metres, near a position that may be in a hole or off the terrain. */
-bool holm_height_near(const holm_terrain *terrain, double x, double z, double *y,
-                      holm_error *error);
+bool holm_height_near(holm_terrain *terrain, double x, double z, double *y, holm_error *error);
 
 bool holm_check_layer(const holm_terrain *terrain, int layer, holm_error *error);
 
 /* Past this, in metres, an edit's arithmetic could overflow. */
 static inline bool is_sane(double value) {
     return fabs(value) <= 1e30;
-}
-
-HOT_INLINE double smoothstep(double t) {
-    return t * t * (3 - 2 * t);
 }
 
 #endif

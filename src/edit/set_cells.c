@@ -1,19 +1,20 @@
 /* Edits of a cell map. */
 #include "edit/reshape.h"
+#include "stream/fetch.h"
 #include "terrain/region.h"
 
 bool holm_set_cells(holm_editor *editor, holm_rect cells, const holm_cell *in,
                     holm_edit_result *result, holm_error *error) {
-    holm_rect patches;
     if (!holm_begin_edit(editor, in, result, error) ||
         !holm_require_cell_map(editor->terrain, error) ||
-        !holm_find_cells(editor->terrain, cells, in, &patches, error))
+        !holm_check_region(editor->terrain, cells, CELLS, in, error))
         return false;
     holm_terrain *terrain = editor->terrain;
     uint16_t *packed =
         holm_reserve(&editor->scratch, &terrain->heap, sizeof *packed, area_of(cells), error);
-    bool ok = packed && holm_pack_cells(&terrain->table, cells, in, packed, error);
-    patches = patches_round(terrain, cells);
+    holm_rect patches = patches_round(terrain, cells);
+    bool ok = packed && holm_pack_cells(&terrain->table, cells, in, packed, error) &&
+              holm_fetch_patches(terrain, patches, error);
     for (int i = 0; ok && i < (int)area_of(patches); i++) {
         holm_patch *patch = patch_in(terrain, patches, i);
         ok = holm_prepare_patch(editor, patch, MAP_PLANE, NULL, error) &&

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "generate/island.h"
-#include "terrain/build.h"
+#include "stream/build.h"
 #include "terrain/settings.h"
 
 enum { DEFAULT_SIZE = 1025 };

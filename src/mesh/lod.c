@@ -41,7 +41,8 @@ void holm_refresh_lod(holm_lod *lod) {
     int count = 0;
     for (int i = -1;
          (i = holm_next_changed_patch(terrain, lod->revision, i + 1)) < patch_count(terrain);) {
-        holm_change change = holm_patch_change_since(terrain, &terrain->patches[i], lod->revision);
+        holm_change change =
+            holm_patch_change_since(terrain, &terrain->patches[i], lod->revision, FOR_READERS);
         if (!(change.changed & HOLM_CHANGED_HEIGHTS))
             continue;
         holm_rect tiles = tiles_of(lod, change.cells);

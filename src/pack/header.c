@@ -6,6 +6,8 @@
 #include "terrain/cells.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
+#include "terrain/slots.h"
+#include "terrain/squares.h"
 
 #include <inttypes.h>
 
@@ -19,7 +21,7 @@ enum {
     LARGEST_MATERIALS = sizeof(holm_settings) + sizeof(holm_cell_table),
     SECTION_SIZE = 17, /* and its name */
     ENTRY_SIZE = 36,
-    LARGEST_BODY = 4 << 20
+    LARGEST_BODY = 256 << 20
 };
 
 void holm_put_geometry(byte_writer *out, const holm_settings *settings) {
@@ -88,6 +90,7 @@ static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *
     settings->has_water = take_uint(in, 1);
     settings->columns = (int32_t)take_uint(in, 4);
     settings->rows = (int32_t)take_uint(in, 4);
+    settings->is_endless = !settings->columns && !settings->rows;
     double *numbers[] = {&settings->spacing_x,   &settings->spacing_z,   &settings->origin_x,
                          &settings->origin_z,    &settings->height_step, &settings->height_offset,
                          &settings->water_level, &settings->skirt};
@@ -104,20 +107,40 @@ static bool take_settings(byte_reader *in, holm_settings *settings, holm_error *
                 "the header is not valid: %s", cause.message);
 }
 
-size_t holm_header_size(const holm_terrain *terrain) {
+static size_t entry_size(const holm_settings *settings) {
+    return ENTRY_SIZE + (settings->is_endless ? sizeof(uint64_t) : 0);
+}
+
+size_t holm_header_size(const holm_terrain *terrain, int entry_count) {
     uint8_t materials[LARGEST_MATERIALS];
     byte_writer out = {materials};
     put_materials(&out, terrain);
     size_t size = PREAMBLE_SIZE + 8 + GEOMETRY_SIZE + (size_t)(out.at - materials) + 2 + 4;
     for (int i = 0; i < terrain->section_count; i++)
         size += SECTION_SIZE + strlen(terrain->sections[i].name);
-    return size + (size_t)patch_count(terrain) * ENTRY_SIZE;
+    return size + (size_t)entry_count * entry_size(&terrain->settings);
 }
 
-void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_extent *extents,
-                       uint8_t *out) {
+static void put_entry(byte_writer *out, const holm_terrain *terrain,
+                      const holm_index_entry *entry) {
+    const holm_patch_summary *summary = &entry->patch->summary;
+    holm_span span = is_endless(terrain) ? terrain->span : summary->span;
+    put_uint(out, patch_key(entry->patch), 8);
+    put_uint(out, entry->size, 4);
+    put_uint(out, span.low, 2);
+    put_uint(out, span.high, 2);
+    put_uint(out, summary->layers, 2);
+    put_uint(out, summary->hole_squares, 2);
+    put_uint(out, summary->hash, 8);
+    put_uint(out, entry->checksum, 8);
+    if (is_endless(terrain))
+        put_uint(out, notes_of(terrain, entry->patch)->source_hash, 8);
+}
+
+void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_index_entry *entries,
+                       int count, uint8_t *out) {
     const holm_settings *settings = &terrain->settings;
-    uint64_t header_size = holm_header_size(terrain), file_size = header_size;
+    uint64_t header_size = holm_header_size(terrain, count), file_size = header_size;
     byte_writer body = {out + PREAMBLE_SIZE};
     put_uint(&body, hash, 8);
     holm_put_geometry(&body, settings);
@@ -129,18 +152,10 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
         put_name(&body, terrain->sections[i].name);
         file_size += terrain->sections[i].size;
     }
-    put_uint(&body, (uint64_t)patch_count(terrain), 4);
-    for (int i = 0; i < patch_count(terrain); i++) {
-        const holm_patch_summary *summary = &terrain->patches[i].summary;
-        put_uint(&body, patch_key(&terrain->patches[i]), 8);
-        put_uint(&body, extents[i].size, 4);
-        put_uint(&body, summary->span.low, 2);
-        put_uint(&body, summary->span.high, 2);
-        put_uint(&body, summary->layers, 2);
-        put_uint(&body, summary->hole_squares, 2);
-        put_uint(&body, summary->hash, 8);
-        put_uint(&body, extents[i].checksum, 8);
-        file_size += extents[i].size;
+    put_uint(&body, (uint64_t)count, 4);
+    for (int i = 0; i < count; i++) {
+        put_entry(&body, terrain, &entries[i]);
+        file_size += entries[i].size;
     }
 
     size_t body_size = (size_t)header_size - PREAMBLE_SIZE;
@@ -155,8 +170,12 @@ void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_ex
 
 bool holm_read_range(const holm_reader *reader, uint64_t offset, void *buffer, size_t size,
                      holm_error *error) {
-    return reader->read(reader->context, offset, buffer, size) ||
-           FAIL(error, HOLM_ERROR_IO, "cannot read %zu bytes at byte %" PRIu64, size, offset);
+    if (reader->read(reader->context, offset, buffer, size))
+        return true;
+    holm_set_error(error, HOLM_ERROR_IO, "cannot read %zu bytes at byte %" PRIu64, size, offset);
+    if (error && reader->explain)
+        reader->explain(reader->context, error);
+    return false;
 }
 
 static bool fail_header(holm_error *error, const char *cause) {
@@ -227,69 +246,77 @@ static bool take_sections(byte_reader *in, holm_terrain *terrain, uint64_t *left
     return true;
 }
 
-static bool take_entry(byte_reader *in, int layer_count, holm_patch *patch, holm_extent *extent) {
+static bool is_possible_size(const holm_terrain *terrain, const holm_patch *patch, size_t size) {
+    square_mask all;
+    memset(&all, UINT8_MAX, sizeof all);
+    return is_endless(terrain) ? size > sizeof all && size <= holm_squares_size_bound(terrain, &all)
+                               : size && size <= holm_patch_size_bound(patch);
+}
+
+/* The rest of an entry, after its key. */
+static bool take_entry(byte_reader *in, const holm_terrain *terrain, holm_patch *patch,
+                       uint64_t offset) {
     holm_patch_summary *summary = &patch->summary;
-    uint64_t key = take_uint(in, 8);
-    extent->size = (uint32_t)take_uint(in, 4);
+    patch_notes *notes = notes_of(terrain, patch);
+    notes->home = (patch_home){HOME_FILE, (uint32_t)take_uint(in, 4), .offset = offset};
     summary->span.low = (uint16_t)take_uint(in, 2);
     summary->span.high = (uint16_t)take_uint(in, 2);
     summary->layers = (uint16_t)take_uint(in, 2);
     summary->hole_squares = (uint16_t)take_uint(in, 2);
-    summary->hash = take_uint(in, 8);
-    extent->checksum = take_uint(in, 8);
-    return key == patch_key(patch) && summary->span.low <= summary->span.high && summary->layers &&
-           !(summary->layers >> layer_count) && extent->size &&
-           extent->size <= holm_patch_size_bound(patch);
-}
-
-static size_t extents_size(const holm_terrain *terrain) {
-    return (size_t)patch_count(terrain) * sizeof(holm_extent);
-}
-
-static bool take_index(byte_reader *in, holm_header *header, uint64_t offset, uint64_t left,
-                       holm_error *error) {
-    holm_terrain *terrain = header->terrain;
-    uint64_t count = take_uint(in, 4);
-    if (in->failed || count != (uint64_t)patch_count(terrain) ||
-        bytes_left(in) != count * ENTRY_SIZE)
-        return fail_header(error, "its index does not fit the terrain's size");
-    header->extents = holm_allocate(&terrain->heap, extents_size(terrain), error);
-    if (!header->extents)
-        return false;
-    header->sections_offset = offset + left;
-    for (int i = 0; i < patch_count(terrain); i++) {
-        holm_extent *extent = &header->extents[i];
-        if (!take_entry(in, terrain->settings.layer_count, &terrain->patches[i], extent))
-            return fail_header(error, "an entry of its index is impossible");
-        extent->offset = offset;
-        offset += extent->size;
+    summary->hash = notes->home.hash = take_uint(in, 8);
+    notes->home.checksum = take_uint(in, 8);
+    if (is_endless(terrain)) {
+        summary->span = terrain->span;
+        notes->source_hash = take_uint(in, 8);
     }
-    return offset == header->sections_offset ||
-           fail_header(error, "its parts do not add up to the file");
+    return summary->span.low <= summary->span.high && summary->layers &&
+           !(summary->layers >> terrain->settings.layer_count) && summary->hash &&
+           summary->hash != notes->source_hash &&
+           is_possible_size(terrain, patch, notes->home.size);
+}
+
+/* The patches take the file from `offset` to `end`. */
+static bool take_index(byte_reader *in, holm_terrain *terrain, uint64_t offset, uint64_t end,
+                       holm_error *error) {
+    uint64_t count = take_uint(in, 4);
+    if (in->failed || bytes_left(in) != count * entry_size(&terrain->settings) ||
+        (is_endless(terrain) ? count > MOST_STORED_PATCHES
+                             : count != (uint64_t)patch_count(terrain)))
+        return fail_header(error, "its index does not fit the terrain's size");
+    for (const holm_patch *last = NULL; count--;) {
+        holm_tile place = holm_tile_from_key(take_uint(in, 8));
+        if (!holds(all_patches(terrain), place.column, place.row))
+            return fail_header(error, "an entry of its index is impossible");
+        holm_patch *patch = holm_claim_patch(terrain, place.column, place.row, error);
+        if (!patch)
+            return false;
+        if ((last && patch_order(last) >= patch_order(patch)) ||
+            !take_entry(in, terrain, patch, offset))
+            return fail_header(error, "an entry of its index is impossible");
+        offset += notes_of(terrain, patch)->home.size;
+        last = patch;
+    }
+    return offset == end || fail_header(error, "its parts do not add up to the file");
 }
 
 static bool take_body(byte_reader *in, const holm_reader *reader, const holm_host *host,
                       holm_header *header, holm_error *error) {
-    uint64_t header_size = PREAMBLE_SIZE + bytes_left(in), left = reader->size - header_size;
+    header->sections_offset = PREAMBLE_SIZE + bytes_left(in);
+    uint64_t left = reader->size - header->sections_offset;
     holm_settings settings;
     header->hash = take_uint(in, 8);
     if (!take_settings(in, &settings, error))
         return false;
     /* Before anything that grows with the terrain is allocated. */
     holm_grid grid = holm_make_grid(&settings);
-    if (bytes_left(in) < (size_t)grid.x.patches * (size_t)grid.z.patches * ENTRY_SIZE)
+    if (!settings.is_endless &&
+        bytes_left(in) < (size_t)grid.x.patches * (size_t)grid.z.patches * ENTRY_SIZE)
         return fail_header(error, "its index does not fit the terrain's size");
     header->terrain = holm_new_terrain(&settings, host, error);
     return header->terrain &&
            (!is_cell_map(header->terrain) || take_table(in, header->terrain, error)) &&
            take_sections(in, header->terrain, &left, error) &&
-           take_index(in, header, header_size, left, error);
-}
-
-void holm_release_extents(holm_header *header) {
-    if (header->extents)
-        holm_release(&header->terrain->heap, header->extents, extents_size(header->terrain));
-    header->extents = NULL;
+           take_index(in, header->terrain, reader->size - left, reader->size, error);
 }
 
 bool holm_read_header(const holm_reader *reader, const holm_host *host, holm_header *header,
@@ -310,8 +337,8 @@ bool holm_read_header(const holm_reader *reader, const holm_host *host, holm_hea
         take_body(&(byte_reader){bytes, bytes + body.size, false}, reader, host, header, error);
     holm_release(&heap, bytes, body.size);
     if (!ok) {
-        holm_release_extents(header);
         holm_destroy(header->terrain);
+        header->terrain = NULL;
     }
     return ok;
 }

@@ -6,30 +6,32 @@
 #include "base/bytes.h"
 #include "terrain/terrain.h"
 
-/* Where a patch's bytes are in a file. */
 typedef struct {
-    uint64_t offset, checksum;
-    uint32_t size;
-} holm_extent;
-
-typedef struct {
-    holm_terrain *terrain; /* with every summary, and no patch or section loaded or published */
-    holm_extent *extents;  /* one for each patch, from the terrain's heap */
-    uint64_t hash;         /* that the file claims for its content */
+    /* Each patch has its summary and its home in the file. No patch or section is loaded, counted
+     * or published. */
+    holm_terrain *terrain;
+    uint64_t hash; /* that the file claims for its content */
     uint64_t sections_offset;
 } holm_header;
 
 bool holm_read_header(const holm_reader *reader, const holm_host *host, holm_header *header,
                       holm_error *error);
-void holm_release_extents(holm_header *header);
 
 /* Reads through the callback, with an error if it fails. */
 bool holm_read_range(const holm_reader *reader, uint64_t offset, void *buffer, size_t size,
                      holm_error *error);
 
-size_t holm_header_size(const holm_terrain *terrain);
-void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_extent *extents,
-                       uint8_t *out);
+enum { MOST_STORED_PATCHES = 1 << 22 };
+
+typedef struct {
+    const holm_patch *patch;
+    uint64_t checksum;
+    uint32_t size;
+} holm_index_entry;
+
+size_t holm_header_size(const holm_terrain *terrain, int entry_count);
+void holm_write_header(const holm_terrain *terrain, uint64_t hash, const holm_index_entry *entries,
+                       int count, uint8_t *out);
 
 /* The settings but for the layers, as the header stores them and the content hash reads them. */
 enum { GEOMETRY_SIZE = 75 };

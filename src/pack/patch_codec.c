@@ -124,7 +124,7 @@ void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder
         return;
     }
     size_plane(&encoder->plane, own_samples(patch));
-    holm_patch_read(patch, own_samples(patch), plane_row(&encoder->plane, 0), PLANE_PITCH);
+    holm_patch_read_unzoned(patch, own_samples(patch), plane_row(&encoder->plane, 0), PLANE_PITCH);
     DISPATCH(cpu, holm_encode_plane)(encoder, out);
     if (patch->holes)
         encode_holes(patch, out);
@@ -160,7 +160,7 @@ bool holm_decode_patch(const holm_terrain *terrain, holm_patch *patch, holm_plan
         in->failed || bytes_left(in))
         return false;
     holm_patch_summary promised = patch->summary;
-    holm_refresh_patch(patch, terrain->cpu);
+    holm_refresh_patch(terrain, patch);
     return patch->summary.hash == promised.hash && patch->summary.span.low == promised.span.low &&
            patch->summary.span.high == promised.span.high;
 }

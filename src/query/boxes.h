@@ -36,6 +36,33 @@ HOT_INLINE node node_around(holm_rect cells, int least_level) {
     return (node){level, cells.column & corner, cells.row & corner};
 }
 
+enum { TOP_NODE_CELLS = 1 << PYRAMID_LEVELS * BLOCK_SHIFT, MOST_TOP_NODES = 4 };
+
+/* Splits a run of cells where it crosses from one top node to the next. Gives how many parts. */
+HOT_INLINE int split_run(int first, int length, int firsts[2], int lengths[2]) {
+    firsts[0] = first;
+    firsts[1] = (first + length - 1) & -TOP_NODE_CELLS;
+    lengths[0] = firsts[1] > first ? firsts[1] - first : length;
+    lengths[1] = length - lengths[0];
+    return 1 + (firsts[1] > first);
+}
+
+/* Nodes that hold some cells of an endless terrain, which has no one node above all, in order along
+ * a ray. The cells are at most TOP_NODE_CELLS a side. Gives how many. */
+HOT_INLINE int top_nodes(holm_rect cells, const box_ray *ray, node nodes[MOST_TOP_NODES]) {
+    int columns[2], widths[2], rows[2], heights[2], count = 0;
+    int across = split_run(cells.column, cells.columns, columns, widths);
+    int down = split_run(cells.row, cells.rows, rows, heights);
+    for (int j = 0; j < down; j++) {
+        for (int i = 0; i < across; i++) {
+            int x = ray->per_x < 0 ? across - 1 - i : i, z = ray->per_z < 0 ? down - 1 - j : j;
+            nodes[count++] = node_around((holm_rect){columns[x], rows[z], widths[x], heights[z]},
+                                         CELL_LEVEL - 1);
+        }
+    }
+    return count;
+}
+
 /* From there, a patch that is not loaded is reached only if a query touches its box. */
 HOT_INLINE int least_start_level(const holm_terrain *terrain) {
     return terrain->totals.not_loaded ? REGION_LEVEL : CELL_LEVEL - 1;

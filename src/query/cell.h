@@ -72,9 +72,11 @@ typedef struct {
     double x, z; /* across the cell */
 } spot;
 
+/* These two are for a bounded terrain. */
 HOT_INLINE spot spot_in(const holm_terrain *terrain, int column, int row, double grid_x,
                         double grid_z) {
-    return (spot){patch_over(terrain, column, row), column, row, grid_x - column, grid_z - row};
+    return (spot){table_patch(terrain, patch_of(column), patch_of(row)), column, row,
+                  grid_x - column, grid_z - row};
 }
 
 /* For a point on the terrain, in grid coordinates. */

@@ -11,11 +11,14 @@ holm_answer holm_surface_at(const holm_terrain *terrain, double x, double z,
 }
 
 holm_answer holm_cast_ray(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
-    return DISPATCH(terrain->cpu, holm_cast_ray)(terrain, ray, hit);
+    return is_endless(terrain) ? DISPATCH(terrain->cpu, holm_cast_endless_ray)(terrain, ray, hit)
+                               : DISPATCH(terrain->cpu, holm_cast_ray)(terrain, ray, hit);
 }
 
 holm_answer holm_ray_blocked(const holm_terrain *terrain, const holm_ray *ray) {
-    return DISPATCH(terrain->cpu, holm_ray_blocked)(terrain, ray);
+    holm_hit hit;
+    return is_endless(terrain) ? holm_cast_ray(terrain, ray, &hit)
+                               : DISPATCH(terrain->cpu, holm_ray_blocked)(terrain, ray);
 }
 
 void holm_heights(const holm_terrain *terrain, holm_point *points, holm_answer *answers,
@@ -25,15 +28,24 @@ void holm_heights(const holm_terrain *terrain, holm_point *points, holm_answer *
 
 void holm_surfaces(const holm_terrain *terrain, const holm_point *points, holm_surface *surfaces,
                    size_t count) {
-    DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, surfaces, count);
+    if (!is_endless(terrain))
+        DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, surfaces, count);
+    for (size_t i = 0; is_endless(terrain) && i < count; i++)
+        holm_surface_at(terrain, points[i].x, points[i].z, &surfaces[i]);
 }
 
 void holm_cast_rays(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,
                     size_t count) {
-    DISPATCH(terrain->cpu, holm_cast_rays)(terrain, rays, hits, count);
+    if (!is_endless(terrain))
+        DISPATCH(terrain->cpu, holm_cast_rays)(terrain, rays, hits, count);
+    for (size_t i = 0; is_endless(terrain) && i < count; i++)
+        holm_cast_ray(terrain, &rays[i], &hits[i]);
 }
 
 void holm_rays_blocked(const holm_terrain *terrain, const holm_ray *rays, holm_answer *answers,
                        size_t count) {
-    DISPATCH(terrain->cpu, holm_rays_blocked)(terrain, rays, answers, count);
+    if (!is_endless(terrain))
+        DISPATCH(terrain->cpu, holm_rays_blocked)(terrain, rays, answers, count);
+    for (size_t i = 0; is_endless(terrain) && i < count; i++)
+        answers[i] = holm_ray_blocked(terrain, &rays[i]);
 }

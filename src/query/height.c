@@ -2,16 +2,67 @@
 #include "base/vector.h"
 #include "query/ground.h"
 #include "query/kernels.h"
+#include "query/sketch.h"
 
 #include <string.h>
+
+/* Baseline x86-64 has no instruction for floor. */
+HOT_INLINE double floor_in_kernel(double value) {
+#if defined(__SSE2__) && !defined(HOLM_COMPILING_AVX2)
+    return round_down(value);
+#else
+    return floor(value);
+#endif
+}
+
+HOT_INLINE holm_answer finish_height(const holm_terrain *terrain, holm_answer located, spot *at,
+                                     double *y) {
+    holm_answer answer = find_ground(terrain, located, at);
+    if (answer == HOLM_HIT)
+        *y = steps_to_height(&terrain->grid, spot_height(terrain, at));
+    return answer;
+}
+
+OUT_OF_LINE holm_answer endless_height_anywhere(const holm_terrain *terrain, double x, double z,
+                                                double *y) {
+    spot at = {0};
+    sketch near;
+    holm_answer located = locate_endless(terrain, x, z, &at);
+    if (located != HOLM_NOT_LOADED)
+        return finish_height(terrain, located, &at, y);
+    return holm_sketch_around(terrain, FOR_HEIGHT, &at, &near)
+               ? finish_height(&near.terrain, HOLM_HIT, &at, y)
+               : HOLM_NOT_LOADED;
+}
 
 OUT_OF_LINE holm_answer height_anywhere(const holm_terrain *terrain, double x, double z,
                                         double *y) {
     spot at = {0};
-    holm_answer answer = find_ground(terrain, locate(terrain, x, z, &at), &at);
-    if (answer == HOLM_HIT)
-        *y = steps_to_height(&terrain->grid, spot_height(terrain, &at));
-    return answer;
+    return is_endless(terrain) ? endless_height_anywhere(terrain, x, z, y)
+                               : finish_height(terrain, locate(terrain, x, z, &at), &at, y);
+}
+
+/* The patch of a cell, if it is in memory and the first that the map tries. */
+HOT_INLINE const holm_patch *likely_patch(const holm_terrain *terrain, int column, int row) {
+    uint64_t key = key_at(patch_of(column), patch_of(row));
+    const map_entry *entry = first_map_entry(terrain, key);
+    return entry->key == key && entry->patch && entry->patch->samples ? entry->patch : NULL;
+}
+
+/* Takes a cell that is in memory and far from holes, and leaves the rest. */
+OUT_OF_LINE holm_answer endless_height(const holm_terrain *terrain, double x, double z, double *y) {
+    const holm_grid *grid = &terrain->grid;
+    double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
+    if (!(fabs(grid_x) + fabs(grid_z) < 2.0 * ENDLESS_RECT_CELLS))
+        return endless_height_anywhere(terrain, x, z, y);
+    double whole_x = floor_in_kernel(grid_x), whole_z = floor_in_kernel(grid_z);
+    int column = (int)whole_x, row = (int)whole_z;
+    spot at = {likely_patch(terrain, column, row), column, row, grid_x - whole_x, grid_z - whole_z};
+    if (!at.patch || (at.patch->holes && spot_is_hole(terrain, &at)))
+        return endless_height_anywhere(terrain, x, z, y);
+    cell_surface cell = spot_surface(terrain, &at);
+    *y = steps_to_height(grid, cell_height(&cell, at.x, at.z));
+    return HOLM_HIT;
 }
 
 typedef enum { PLAIN, ANY_SMOOTH, ANY_BLOCKS } terrain_kind;
@@ -51,8 +102,9 @@ OUT_OF_LINE holm_answer height_on_any_terrain(const holm_terrain *terrain, doubl
 /* The processor overlaps the cache misses of successive calls only as far as it can look ahead, so
  * on a large terrain the time goes by the count of instructions. */
 holm_answer KERNEL(holm_height)(const holm_terrain *terrain, double x, double z, double *y) {
-    return terrain->is_plain ? usual_height(terrain, x, z, y, PLAIN)
-                             : height_on_any_terrain(terrain, x, z, y);
+    return terrain->is_plain     ? usual_height(terrain, x, z, y, PLAIN)
+           : is_endless(terrain) ? endless_height(terrain, x, z, y)
+                                 : height_on_any_terrain(terrain, x, z, y);
 }
 
 /* A batch goes through the same arithmetic a chunk at a time, in plain loops that compile to vector
@@ -68,7 +120,7 @@ typedef struct {
 
 /* A point that may be off the terrain is moved onto it, so that the rest need not ask. */
 HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *restrict points,
-                             chunk *restrict out) {
+                             chunk *restrict out, bool is_signed) {
     double x[CHUNK], z[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
         x[i] = points[i].x;
@@ -77,20 +129,32 @@ HOT_INLINE void locate_chunk(const holm_grid *restrict grid, const holm_point *r
     int32_t moved[CHUNK];
     for (int i = 0; i < CHUNK; i++) {
         double grid_x = axis_to_grid(&grid->x, x[i]), grid_z = axis_to_grid(&grid->z, z[i]);
-        double kept_x = clamp_double(grid_x, 0, grid->x.short_of_edge);
-        double kept_z = clamp_double(grid_z, 0, grid->z.short_of_edge);
+        double kept_x = clamp_double(grid_x, is_signed ? -ENDLESS_CELLS : 0, grid->x.short_of_edge);
+        double kept_z = clamp_double(grid_z, is_signed ? -ENDLESS_CELLS : 0, grid->z.short_of_edge);
         moved[i] = (kept_x != grid_x ? -1 : 0) | (kept_z != grid_z ? -1 : 0);
-        out->column[i] = (int32_t)kept_x;
-        out->row[i] = (int32_t)kept_z;
+        out->column[i] = is_signed ? round_down(kept_x) : (int32_t)kept_x;
+        out->row[i] = is_signed ? round_down(kept_z) : (int32_t)kept_z;
         out->x[i] = kept_x - out->column[i];
         out->z[i] = kept_z - out->row[i];
     }
     out->unusual = vi_mask_bits(vi_load(moved));
 }
 
+static const uint16_t nothing[STRIP_PITCH + 2] = {0};
+
+HOT_INLINE void fetch_endless_chunk(const holm_terrain *restrict terrain, chunk *restrict out) {
+    for (int i = 0; i < CHUNK; i++) {
+        spot at = {likely_patch(terrain, out->column[i], out->row[i]), out->column[i], out->row[i],
+                   0, 0};
+        out->corners[i] = at.patch ? spot_corners(&at) : nothing;
+        prefetch_cell(out->corners[i]);
+        out->unusual |= (unsigned)(!at.patch || (at.patch->holes && spot_is_hole(terrain, &at)))
+                        << i;
+    }
+}
+
 HOT_INLINE void fetch_chunk(const holm_terrain *restrict terrain, chunk *restrict out,
                             bool has_gaps) {
-    static const uint16_t nothing[STRIP_PITCH + 2] = {0};
     unsigned doubtful = 0;
     UNROLL
     for (int i = 0; i < CHUNK; i++) {
@@ -159,7 +223,12 @@ HOT_INLINE void finish_chunk(const holm_terrain *terrain, const chunk *in, holm_
 }
 
 HOT_INLINE void start_chunk(const holm_terrain *terrain, const holm_point *points, chunk *out) {
-    locate_chunk(&terrain->grid, points, out);
+    if (is_endless(terrain)) {
+        locate_chunk(&terrain->grid, points, out, true);
+        fetch_endless_chunk(terrain, out);
+        return;
+    }
+    locate_chunk(&terrain->grid, points, out, false);
     if (terrain->totals.with_holes || terrain->totals.not_loaded)
         fetch_chunk(terrain, out, true);
     else

@@ -10,6 +10,8 @@ DECLARE_KERNEL(holm_answer, holm_surface_at,
                (const holm_terrain *, double x, double z, holm_surface *));
 DECLARE_KERNEL(holm_answer, holm_cast_ray, (const holm_terrain *, const holm_ray *, holm_hit *));
 DECLARE_KERNEL(holm_answer, holm_ray_blocked, (const holm_terrain *, const holm_ray *));
+DECLARE_KERNEL(holm_answer, holm_cast_endless_ray,
+               (const holm_terrain *, const holm_ray *, holm_hit *));
 
 DECLARE_KERNEL(void, holm_heights, (const holm_terrain *, holm_point *, holm_answer *, size_t));
 DECLARE_KERNEL(void, holm_surfaces,

@@ -4,18 +4,8 @@
  * several nodes of a level together, in order along the ray, before it goes on to their children:
  * their arithmetic and their cache misses overlap. */
 #include "query/kernels.h"
-#include "query/search.h"
 #include "query/sight.h"
-
-enum { GROUP = 8 };
-
-typedef struct {
-    const holm_terrain *terrain;
-    ray_goal goal;
-    holm_style style;
-    int group; /* 1 if a patch may not be loaded, since that ends the search */
-    ray_search search;
-} walker;
+#include "query/walk.h"
 
 /* A node, and its children that the ray may touch. A list ends with one that has none. */
 typedef struct {
@@ -37,11 +27,16 @@ HOT_INLINE node next_child(const walker *walk, int parent_level, child_cursor *c
     return child;
 }
 
+HOT_INLINE const holm_patch *patch_under(const walker *walk, node at) {
+    return walk->patch ? walk->patch : node_patch(walk->terrain, at);
+}
+
 /* Every visit says whether the search is over. */
 HOT_INLINE bool visit_cell(walker *walk, node cell, holm_style style) {
     crossing way;
-    return touches_cell(walk->terrain, &walk->search, cell, &way, style) &&
-           take_meeting(walk->terrain, walk->goal, &walk->search, cell, &way, style);
+    spot at = node_spot(patch_under(walk, cell), cell);
+    return touches_cell(walk->terrain, &walk->search, at, &way, style) &&
+           take_meeting(walk->terrain, walk->goal, &walk->search, at, &way, style);
 }
 
 HOT_INLINE bool visit_cells(walker *walk, const opened_node *leaves, holm_style style) {
@@ -65,7 +60,7 @@ HOT_INLINE unsigned open_node(walker *walk, node at, holm_style style) {
     const box_ray *box = &walk->search.box;
     if (at.level >= REGION_LEVEL)
         return touch_block(box, at, region_block(walk->terrain, at), style);
-    const holm_patch *patch = node_patch(walk->terrain, at);
+    const holm_patch *patch = patch_under(walk, at);
     if (at.level == CELL_LEVEL)
         return touch_leaf(box, at, node_samples(patch, at), style);
     if (at.level == PATCH_LEVELS && !patch->samples) {
@@ -145,20 +140,22 @@ static bool visit_upper_blocks(walker *walk, int parent_level, const opened_node
 HOT_INLINE node start_walk(walker *walk, const holm_terrain *terrain, const holm_ray *ray,
                            ray_goal goal) {
     walk->terrain = terrain;
+    walk->patch = NULL;
     walk->goal = goal;
     walk->style = terrain->settings.style;
     walk->group = terrain->totals.not_loaded ? 1 : GROUP;
     return start_search(terrain, ray, &walk->search);
 }
 
-HOT_INLINE void walk_from(walker *walk, node first) {
-    if (first.level < CELL_LEVEL) {
-        visit_cell(walk, first, walk->style);
-        return;
-    }
+HOT_INLINE bool walk_from(walker *walk, node first) {
+    if (first.level < CELL_LEVEL)
+        return visit_cell(walk, first, walk->style);
     opened_node opened[2] = {{first.column, first.row, open_node(walk, first, walk->style)}};
-    if (opened->children)
-        visit_children(walk, first.level, opened, walk->style);
+    return opened->children && visit_children(walk, first.level, opened, walk->style);
+}
+
+bool KERNEL(holm_walk_node)(walker *walk, node at) {
+    return walk_from(walk, at);
 }
 
 /* A ray that is near the ground at one end will need the finest levels there. */

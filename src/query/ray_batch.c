@@ -140,13 +140,18 @@ HOT_INLINE queue fetch_blocks(const holm_terrain *terrain, queue blocks) {
     return loaded;
 }
 
+HOT_INLINE spot spot_of(const holm_terrain *terrain, const flight *ray) {
+    return node_spot(node_patch(terrain, ray->at), ray->at);
+}
+
 HOT_INLINE void step_cells(const holm_terrain *terrain, ray_goal goal, queue cells,
                            holm_style style) {
     queue touching = empty_queue(cells.first);
     FOR_EACH (ray, cells)
-        add_if(&touching, ray, touches_cell(terrain, &ray->search, ray->at, &ray->way, style));
+        add_if(&touching, ray,
+               touches_cell(terrain, &ray->search, spot_of(terrain, ray), &ray->way, style));
     FOR_EACH (ray, touching) {
-        if (take_meeting(terrain, goal, &ray->search, ray->at, &ray->way, style))
+        if (take_meeting(terrain, goal, &ray->search, spot_of(terrain, ray), &ray->way, style))
             end_walk(ray);
     }
 }

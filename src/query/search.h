@@ -41,19 +41,18 @@ HOT_INLINE node start_search(const holm_terrain *terrain, const holm_ray *ray, r
 }
 
 HOT_INLINE const holm_patch *node_patch(const holm_terrain *terrain, node at) {
-    return patch_over(terrain, at.column, at.row);
+    return table_patch(terrain, patch_of(at.column), patch_of(at.row));
 }
 
-HOT_INLINE spot node_spot(const holm_terrain *terrain, node cell) {
-    return spot_in(terrain, cell.column, cell.row, cell.column, cell.row);
+HOT_INLINE spot node_spot(const holm_patch *patch, node cell) {
+    return (spot){patch, cell.column, cell.row, 0, 0};
 }
 
 /* A solid block always passes: its box has been tested, and its faces are left to take_meeting. */
-HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *search, node cell,
+HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *search, spot at,
                              crossing *way, holm_style style) {
-    if (cell.column >= terrain->grid.x.cells || cell.row >= terrain->grid.z.cells)
+    if (at.column >= terrain->grid.x.cells || at.row >= terrain->grid.z.cells)
         return false;
-    spot at = node_spot(terrain, cell);
     return !spot_is_hole(terrain, &at) &&
            (style == HOLM_STYLE_BLOCKS || cross_cell(terrain, &search->ray, &at, way));
 }
@@ -62,17 +61,16 @@ HOT_INLINE bool touches_cell(const holm_terrain *terrain, const ray_search *sear
  * the ray, so the first meeting is the earliest unless it is on a border that the ray shares with
  * another cell. */
 HOT_INLINE bool take_meeting(const holm_terrain *terrain, ray_goal goal, ray_search *search,
-                             node cell, const crossing *way, holm_style style) {
+                             spot at, const crossing *way, holm_style style) {
     meeting met;
-    if (style == HOLM_STYLE_BLOCKS &&
-        !meet_block(terrain, &search->ray, node_spot(terrain, cell), &met))
+    if (style == HOLM_STYLE_BLOCKS && !meet_block(terrain, &search->ray, at, &met))
         return false;
     bool is_first = search->answer == HOLM_MISS;
     search->answer = HOLM_HIT;
     if (goal == WANT_ANY && !terrain->totals.not_loaded)
         return true;
     if (style != HOLM_STYLE_BLOCKS)
-        met = find_meeting(&terrain->grid, &search->ray, node_spot(terrain, cell), way);
+        met = find_meeting(&terrain->grid, &search->ray, at, way);
     if (!is_first && !is_earlier(&met, &search->earliest))
         return false;
     search->earliest = met;

@@ -1,5 +1,5 @@
 /* The rare cases of segment.h. */
-#include "query/segment.h"
+#include "query/boxes.h"
 
 typedef struct {
     double at[3];
@@ -26,6 +26,43 @@ static holm_point point_where(triple from, triple to, int axis, double value) {
     return (holm_point){point.at[0], point.at[1], point.at[2]};
 }
 
+/* Keeps what lies between two values of one coordinate. False if that is nothing. */
+static bool cut_along(ray_part *part, int axis, double low, double high) {
+    triple from = to_triple(part->ray.from), to = to_triple(part->ray.to);
+    double first = clamp_double(from.at[axis], low, high),
+           last = clamp_double(to.at[axis], low, high);
+    if (first == last)
+        return from.at[axis] == first && to.at[axis] == last;
+    double run = half_difference(to.at[axis], from.at[axis]);
+    part->ray = (holm_ray){point_where(from, to, axis, first), point_where(from, to, axis, last)};
+    part->first_fraction += fabs(half_difference(first, from.at[axis]) / run) * part->fraction_span;
+    part->fraction_span *= half_difference(last, first) / run;
+    return true;
+}
+
+bool holm_cut_endless_ray(const holm_terrain *terrain, const holm_ray *ray, ray_part *part,
+                          bool *goes_on) {
+    const holm_grid *grid = &terrain->grid;
+    const double longest = TOP_NODE_CELLS - 4;
+    holm_ray line = ray_to_grid(grid, ray);
+    *part = (ray_part){*ray, 0, 1};
+    if (fabs(line.to.x - line.from.x) + fabs(line.to.z - line.from.z) +
+                (fabs(line.from.y) + fabs(line.to.y)) / 64 <=
+            longest &&
+        fabs(line.from.x) + fabs(line.from.z) <= ENDLESS_CELLS - longest)
+        return true;
+    if (!is_finite_point(ray->from) || !is_finite_point(ray->to) ||
+        !cut_along(part, 1, steps_to_height(grid, -1), steps_to_height(grid, UINT16_MAX + 1)) ||
+        !cut_along(part, 0, grid->x.start - grid->x.spacing, grid->x.edge + grid->x.spacing) ||
+        !cut_along(part, 2, grid->z.start - grid->z.spacing, grid->z.edge + grid->z.spacing))
+        return false;
+    holm_point from = part->ray.from, to = part->ray.to;
+    double reach_x = longest * grid->x.spacing, reach_z = longest * grid->z.spacing;
+    *goes_on = fabs(to.x - from.x) > reach_x || fabs(to.z - from.z) > reach_z;
+    return cut_along(part, 0, from.x - reach_x, from.x + reach_x) &&
+           cut_along(part, 2, from.z - reach_z, from.z + reach_z);
+}
+
 /* The cut does not depend on what is loaded, nor on the heights unless they put the base of blocks
  * under the lowest sample. Heights then count for less, to keep the part that is left as short. */
 static bool cut_ray(const holm_terrain *terrain, const holm_ray *ray, ray_part *part) {
@@ -46,17 +83,10 @@ static bool cut_ray(const holm_terrain *terrain, const holm_ray *ray, ray_part *
             longest_run = run;
         }
     }
-    double low = lows.at[longest] - units.at[longest], high = highs.at[longest] + units.at[longest];
-    double first = clamp_double(from.at[longest], low, high);
-    double last = clamp_double(to.at[longest], low, high);
-    if (first == last)
-        return false;
-    double run = half_difference(to.at[longest], from.at[longest]);
-    part->ray =
-        (holm_ray){point_where(from, to, longest, first), point_where(from, to, longest, last)};
-    part->first_fraction = fabs(half_difference(first, from.at[longest]) / run);
-    part->fraction_span = half_difference(last, first) / run;
-    return is_near_terrain(ray_to_grid(grid, &part->ray));
+    *part = (ray_part){*ray, 0, 1};
+    return cut_along(part, longest, lows.at[longest] - units.at[longest],
+                     highs.at[longest] + units.at[longest]) &&
+           is_near_terrain(ray_to_grid(grid, &part->ray));
 }
 
 ray_part holm_shorten_ray(const holm_terrain *terrain, const holm_ray *ray) {

@@ -27,6 +27,11 @@ typedef struct {
 
 ray_part holm_shorten_ray(const holm_terrain *terrain, const holm_ray *ray);
 
+/* The same for endless terrain, where the part is at most TOP_NODE_CELLS long. False if there is
+ * none. `goes_on` tells whether more of the ray could meet ground. */
+bool holm_cut_endless_ray(const holm_terrain *terrain, const holm_ray *ray, ray_part *part,
+                          bool *goes_on);
+
 HOT_INLINE double finite_inverse(double value) {
     return 1 / (value + copysign(0x1p-70, value));
 }
@@ -37,6 +42,12 @@ HOT_INLINE bool is_near_terrain(holm_ray line) {
     return across + (fabs(line.from.y) + fabs(line.to.y)) / 64 <= NEAR_TERRAIN;
 }
 
+HOT_INLINE segment segment_along(holm_ray line, bool shortened) {
+    holm_point move = {line.to.x - line.from.x, line.to.y - line.from.y, line.to.z - line.from.z};
+    holm_point per = {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)};
+    return (segment){line.from, move, per, shortened};
+}
+
 HOT_INLINE void make_segment(const holm_terrain *terrain, const holm_ray *world, segment *ray) {
     const holm_grid *grid = &terrain->grid;
     holm_ray line = ray_to_grid(grid, world);
@@ -45,9 +56,7 @@ HOT_INLINE void make_segment(const holm_terrain *terrain, const holm_ray *world,
         ray_part part = holm_shorten_ray(terrain, world);
         line = ray_to_grid(grid, &part.ray);
     }
-    holm_point move = {line.to.x - line.from.x, line.to.y - line.from.y, line.to.z - line.from.z};
-    holm_point per = {finite_inverse(move.x), finite_inverse(move.y), finite_inverse(move.z)};
-    *ray = (segment){line.from, move, per, is_far};
+    *ray = segment_along(line, is_far);
 }
 
 HOT_INLINE ray_part part_in_use(const holm_terrain *terrain, const holm_ray *world,

@@ -65,7 +65,7 @@ OUT_OF_LINE bool is_solid_between(const holm_terrain *terrain, const spot *a, co
     bool solid = area_of(patches) <= MOST_PATCHES;
     for (int row = patches.row; solid && row < patches.row + patches.rows; row++) {
         for (int column = patches.column; column < patches.column + patches.columns; column++)
-            solid &= !patch_at(terrain, column, row)->holes;
+            solid &= !table_patch(terrain, column, row)->holes;
     }
     return solid;
 }

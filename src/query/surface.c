@@ -2,6 +2,7 @@
 #include "query/colour.h"
 #include "query/ground.h"
 #include "query/kernels.h"
+#include "query/sketch.h"
 #include "terrain/cells.h"
 
 static void set_colour(float colour[3], const double sums[3]) {
@@ -17,9 +18,10 @@ HOT_INLINE void add_colour(double sums[3], uint64_t channels, double share) {
 /* False if one of the four cells is not loaded. */
 static bool blend_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
     const holm_grid *grid = &terrain->grid;
-    int columns[2] = {at->column,
-                      clamp_int(at->column + (at->x < 0.5 ? -1 : 1), 0, grid->x.cells - 1)};
-    int rows[2] = {at->row, clamp_int(at->row + (at->z < 0.5 ? -1 : 1), 0, grid->z.cells - 1)};
+    int columns[2] = {at->column, clamp_int(at->column + (at->x < 0.5 ? -1 : 1), grid->x.first,
+                                            grid->x.cells - 1)};
+    int rows[2] = {at->row,
+                   clamp_int(at->row + (at->z < 0.5 ? -1 : 1), grid->z.first, grid->z.cells - 1)};
     double across = fabs(at->x - 0.5), down = fabs(at->z - 0.5);
     double shares[4] = {(1 - across) * (1 - down), across * (1 - down), (1 - across) * down,
                         across * down};
@@ -96,9 +98,22 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
     return HOLM_HIT;
 }
 
+OUT_OF_LINE holm_answer endless_surface(const holm_terrain *terrain, double x, double z,
+                                        holm_surface *surface) {
+    spot at = {0};
+    sketch near;
+    if (finish_surface(terrain, locate_endless(terrain, x, z, &at), &at, surface) ==
+            HOLM_NOT_LOADED &&
+        holm_sketch_around(terrain, FOR_SURFACE, &at, &near))
+        finish_surface(&near.terrain, HOLM_HIT, &at, surface);
+    return surface->answer;
+}
+
 holm_answer KERNEL(holm_surface_at)(const holm_terrain *terrain, double x, double z,
                                     holm_surface *surface) {
     spot at = {0};
+    if (is_endless(terrain))
+        return endless_surface(terrain, x, z, surface);
     return finish_surface(terrain, locate(terrain, x, z, &at), &at, surface);
 }
 

@@ -20,10 +20,12 @@ static bool fill_map(holm_terrain *terrain, const holm_cell *cells, holm_error *
     for (int i = 0; i < patch_count(terrain); i++)
         terrain->patches[i].summary.hole_squares =
             hole_squares_of(&terrain->patches[i], all, cells);
-    if (!holm_allocate_patches(terrain, patches_of(all_cells(terrain)), 0, error))
+    if (!holm_has_room_for(terrain, all_patches(terrain), error))
         return false;
     for (int i = 0; i < patch_count(terrain); i++) {
         holm_patch *patch = &terrain->patches[i];
+        if (!holm_allocate_patch(patch, &terrain->heap, error))
+            return false;
         memset(patch->map_cells, 0, holm_plane_size(patch, MAP_PLANE));
         for (holm_rect line = {patch->map.column, patch->map.row, patch->map.columns, 1};
              cells && line.row < patch->map.row + patch->map.rows; line.row++) {
@@ -33,7 +35,7 @@ static bool fill_map(holm_terrain *terrain, const holm_cell *cells, holm_error *
                 return false;
         }
         holm_derive_patch(&terrain->table, patch);
-        holm_refresh_patch(patch, terrain->cpu);
+        holm_refresh_patch(terrain, patch);
         holm_add_patch(terrain, patch);
     }
     return true;
@@ -63,7 +65,7 @@ holm_terrain *holm_create_cell_map(const holm_cell_map_def *def, holm_error *err
 bool holm_read_cells(const holm_terrain *terrain, holm_rect cells, holm_cell *out,
                      holm_error *error) {
     holm_rect patches;
-    if (!holm_find_cells(terrain, cells, out, &patches, error) ||
+    if (!holm_find_region(terrain, cells, CELLS, out, &patches, error) ||
         !holm_require_cell_map(terrain, error))
         return false;
     for (int row = cells.row; row < cells.row + cells.rows; row++) {

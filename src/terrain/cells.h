@@ -76,8 +76,8 @@ static inline holm_rect patches_round(const holm_terrain *terrain, holm_rect map
                                           area_of(map) ? samples_of(to_grid(terrain, map)) : map));
 }
 
-/* Makes holes of the cells whose byte is not 0, and ground of the rest. */
-bool holm_write_map_holes(holm_terrain *terrain, holm_rect map, const uint8_t *holes,
+/* Makes holes of a loaded patch's cells whose byte is not 0, and ground of the rest. */
+bool holm_stage_map_holes(holm_draft *draft, holm_patch *patch, holm_rect map, const uint8_t *holes,
                           holm_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "terrain/changes.h"
 
 static holm_logged_change *log_of(const holm_terrain *terrain, const holm_patch *patch) {
-    return terrain->logs[patch - terrain->patches].entries;
+    return notes_of(terrain, patch)->log;
 }
 
 static holm_logged_change to_entry(holm_change change, uint64_t revision) {
@@ -53,27 +53,41 @@ void holm_log_change(holm_terrain *terrain, const holm_patch *patch, holm_change
     memmove(log + 1, log, (size_t)moved * sizeof *log);
     change.cells = holm_intersect(change.cells, patch->cells);
     log[0] = to_entry(change, ++terrain->revision);
-    terrain->row_revisions[patch_of(patch->cells.row)] = terrain->revision;
+    page_of(terrain, patch->slot)->revision = terrain->revision;
+}
+
+void holm_log_load(holm_terrain *terrain, const holm_patch *patch) {
+    page_of(terrain, patch->slot)->revision = notes_of(terrain, patch)->loaded_revision =
+        ++terrain->revision;
 }
 
 int holm_next_changed_patch(const holm_terrain *terrain, uint64_t revision, int first) {
-    int columns = terrain->grid.x.patches, count = patch_count(terrain);
-    for (int row = first / columns; first < count; first = ++row * columns) {
-        for (; terrain->row_revisions[row] > revision && first < (row + 1) * columns; first++) {
-            if (terrain->logs[first].entries[0].revision > revision &&
-                terrain->patches[first].samples)
-                return first;
-        }
+    for (int slot = first; slot < patch_count(terrain); slot++) {
+        const patch_notes *notes = notes_in_slot(terrain, slot);
+        if (page_of(terrain, slot)->revision <= revision)
+            slot |= PAGE_SLOTS - 1;
+        else if ((notes->log[0].revision > revision || notes->loaded_revision > revision) &&
+                 patch_in_slot(terrain, slot)->samples)
+            return slot;
     }
-    return count;
+    return patch_count(terrain);
 }
 
 int holm_patch_changes_since(const holm_terrain *terrain, const holm_patch *patch,
-                             uint64_t revision, holm_change changes[LOGGED_CHANGES]) {
+                             uint64_t revision, change_audience audience,
+                             holm_change changes[LOGGED_CHANGES]) {
     const holm_logged_change *log = log_of(terrain, patch);
+    if (audience == FOR_READERS && notes_of(terrain, patch)->loaded_revision > revision) {
+        changes[0] = (holm_change){patch->cells, ALL_PLANES};
+        return 1;
+    }
     int count = 0;
     for (int i = 0; i < LOGGED_CHANGES && log[i].revision > revision; i++) {
         holm_change next = from_entry(patch, log[i]);
+        if (audience == FOR_READERS && next.changed & CHANGED_BY_ZONES)
+            next.changed |= HOLM_CHANGED_HEIGHTS;
+        if (!(next.changed &= ALL_PLANES))
+            continue;
         for (int k = 0; k < count; k++) {
             if (area_of(holm_intersect(next.cells, changes[k].cells))) {
                 next = merge_changes(next, changes[k]);
@@ -87,11 +101,10 @@ int holm_patch_changes_since(const holm_terrain *terrain, const holm_patch *patc
 }
 
 holm_change holm_patch_change_since(const holm_terrain *terrain, const holm_patch *patch,
-                                    uint64_t revision) {
-    const holm_logged_change *log = log_of(terrain, patch);
-    holm_change merged = {0};
-    for (int i = 0; i < LOGGED_CHANGES && log[i].revision > revision; i++)
-        merged = merge_changes(merged, from_entry(patch, log[i]));
+                                    uint64_t revision, change_audience audience) {
+    holm_change changes[LOGGED_CHANGES], merged = {0};
+    for (int i = holm_patch_changes_since(terrain, patch, revision, audience, changes); i--;)
+        merged = merge_changes(merged, changes[i]);
     return merged;
 }
 
@@ -140,7 +153,8 @@ size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_c
     int count = patch_count(terrain);
     for (int i = -1; (i = holm_next_changed_patch(terrain, revision, i + 1)) < count;) {
         holm_change found[LOGGED_CHANGES];
-        int found_count = holm_patch_changes_since(terrain, &terrain->patches[i], revision, found);
+        int found_count = holm_patch_changes_since(terrain, patch_in_slot(terrain, i), revision,
+                                                   FOR_READERS, found);
         for (int k = 0; k < found_count; k++)
             list_change(&list, (holm_change){from_grid(terrain, found[k].cells), found[k].changed});
     }

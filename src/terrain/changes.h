@@ -5,20 +5,28 @@
 
 #include "terrain/terrain.h"
 
-/* The change touches the patch, and makes the terrain's next revision. */
-void holm_log_change(holm_terrain *terrain, const holm_patch *patch, holm_change change);
+/* The surface moved, and what is stored did not. Readers are told HOLM_CHANGED_HEIGHTS. */
+enum { CHANGED_BY_ZONES = 32 };
 
-/* The index of the first loaded patch, from `first` on, that changed after a revision; or the count
- * of patches. */
+/* Each makes the terrain's next revision. The change touches the patch. */
+void holm_log_change(holm_terrain *terrain, const holm_patch *patch, holm_change change);
+void holm_log_load(holm_terrain *terrain, const holm_patch *patch);
+
+/* The slot of the first loaded patch, from `first` on, that changed or was loaded after a revision;
+ * or the count of slots. */
 int holm_next_changed_patch(const holm_terrain *terrain, uint64_t revision, int first);
+
+/* Readers follow the surface, which loads and zones change too. Deltas follow what is stored. */
+typedef enum { FOR_READERS, FOR_DELTAS } change_audience;
 
 /* Rectangles that do not overlap. Gives how many. */
 int holm_patch_changes_since(const holm_terrain *terrain, const holm_patch *patch,
-                             uint64_t revision, holm_change changes[LOGGED_CHANGES]);
+                             uint64_t revision, change_audience audience,
+                             holm_change changes[LOGGED_CHANGES]);
 
 /* The same as one rectangle. All zero if there was no change. */
 holm_change holm_patch_change_since(const holm_terrain *terrain, const holm_patch *patch,
-                                    uint64_t revision);
+                                    uint64_t revision, change_audience audience);
 
 static inline holm_change merge_changes(holm_change a, holm_change b) {
     return (holm_change){holm_enclose(a.cells, b.cells), a.changed | b.changed};

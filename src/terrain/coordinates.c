@@ -74,18 +74,22 @@ holm_tile holm_tile_from_key(uint64_t key) {
     return (holm_tile){(int32_t)(uint32_t)key, (int32_t)(uint32_t)(key >> 32)};
 }
 
-static holm_axis make_axis(holm_style style, double origin, double spacing, int32_t samples) {
-    if (style == HOLM_STYLE_CELLS) {
+static holm_axis make_axis(const holm_settings *settings, double origin, double spacing,
+                           int32_t samples) {
+    if (settings->style == HOLM_STYLE_CELLS) {
         spacing /= 1 << MAP_SHIFT;
         samples = (samples << MAP_SHIFT) + 1;
     }
-    int32_t cells = style == HOLM_STYLE_BLOCKS ? samples : samples - 1;
+    samples = settings->is_endless ? ENDLESS_CELLS + 1 : samples;
+    int32_t cells = settings->style == HOLM_STYLE_BLOCKS ? samples : samples - 1;
     holm_axis axis = {.origin = origin,
                       .spacing = spacing,
                       .per_metre = 1 / spacing,
                       .cells = cells,
                       .samples = samples,
-                      .patches = divide_up(cells, PATCH_CELLS)};
+                      .patches = divide_up(cells, PATCH_CELLS),
+                      .first = settings->is_endless ? -ENDLESS_CELLS : 0};
+    axis.start = axis_to_world(&axis, axis.first);
     axis.edge = axis_to_world(&axis, axis.cells);
     axis.short_of_edge = nextafter(min_double(axis_to_grid(&axis, axis.edge), axis.cells), 0);
     return axis;
@@ -93,13 +97,12 @@ static holm_axis make_axis(holm_style style, double origin, double spacing, int3
 
 holm_grid holm_make_grid(const holm_settings *settings) {
     /* The first terms cover the arithmetic of a ray, and the second a few roundings of a world
-     * position as large as the origin. */
+     * position as large as the origin, or as far out as an endless terrain goes. */
     const double least_cell_slack = 0x1p-28, least_step_slack = 0x1p-14, rounding = 0x1p-51;
-    holm_axis x =
-        make_axis(settings->style, settings->origin_x, settings->spacing_x, settings->columns);
-    holm_axis z =
-        make_axis(settings->style, settings->origin_z, settings->spacing_z, settings->rows);
-    double origin_in_cells = max_double(fabs(x.origin) / x.spacing, fabs(z.origin) / z.spacing);
+    holm_axis x = make_axis(settings, settings->origin_x, settings->spacing_x, settings->columns);
+    holm_axis z = make_axis(settings, settings->origin_z, settings->spacing_z, settings->rows);
+    double origin_in_cells =
+        max_double(fabs(x.origin) / x.spacing, fabs(z.origin) / z.spacing) - x.first;
     double offset_in_steps = fabs(settings->height_offset) / settings->height_step;
     holm_grid grid = {.x = x,
                       .z = z,
@@ -113,7 +116,7 @@ holm_grid holm_make_grid(const holm_settings *settings) {
 }
 
 static holm_rect on_terrain(const holm_grid *grid, holm_rect cells) {
-    return holm_intersect(cells, (holm_rect){0, 0, grid->x.cells, grid->z.cells});
+    return holm_intersect(cells, grid_cells(grid));
 }
 
 holm_rect holm_patch_cells(const holm_grid *grid, int column, int row) {
@@ -133,32 +136,36 @@ bool holm_check_area(holm_area area, holm_error *error) {
            FAIL(error, HOLM_ERROR_ARGUMENT, "the area's minimum is not below its maximum");
 }
 
+/* The terrain's cells between four grid lines. */
+static holm_rect between_lines(const holm_grid *grid, double left, double top, double right,
+                               double bottom) {
+    holm_rect all = grid_cells(grid);
+    int column = (int)clamp_double(left, all.column, all.column + all.columns);
+    int row = (int)clamp_double(top, all.row, all.row + all.rows);
+    int end_column = (int)clamp_double(right, column, all.column + all.columns);
+    int end_row = (int)clamp_double(bottom, row, all.row + all.rows);
+    return on_terrain(grid, (holm_rect){column, row, end_column - column, end_row - row});
+}
+
 holm_rect holm_cells_around(const holm_grid *grid, holm_area area) {
     const holm_axis *x = &grid->x, *z = &grid->z;
-    if (area.max_x < x->origin || area.min_x > x->edge || area.max_z < z->origin ||
+    if (area.max_x < x->start || area.min_x > x->edge || area.max_z < z->start ||
         area.min_z > z->edge)
         return (holm_rect){0};
     /* Colours, and the normals of a mesh, read the cell next door. */
     const double reach = 1;
-    int column = axis_nearest_cell(x, axis_to_grid(x, area.min_x) - reach);
-    int row = axis_nearest_cell(z, axis_to_grid(z, area.min_z) - reach);
-    int last_column = axis_nearest_cell(x, axis_to_grid(x, area.max_x) + reach);
-    int last_row = axis_nearest_cell(z, axis_to_grid(z, area.max_z) + reach);
-    return (holm_rect){column, row, last_column - column + 1, last_row - row + 1};
+    return between_lines(grid, floor(axis_to_grid(x, area.min_x) - reach),
+                         floor(axis_to_grid(z, area.min_z) - reach),
+                         floor(axis_to_grid(x, area.max_x) + reach) + 1,
+                         floor(axis_to_grid(z, area.max_z) + reach) + 1);
 }
 
 /* An edge that is within rounding of a grid line is on it. */
-static int grid_line(const holm_axis *axis, double position, double slack) {
-    double cells = clamp_double(axis_to_grid(axis, position) + slack, 0, axis->cells);
-    return (int)(slack > 0 ? floor(cells) : ceil(cells));
-}
-
 holm_rect holm_cells_overlapping(const holm_grid *grid, holm_area area) {
     if (!(area.min_x < area.max_x && area.min_z < area.max_z))
         return (holm_rect){0};
-    int column = grid_line(&grid->x, area.min_x, grid->cell_slack);
-    int row = grid_line(&grid->z, area.min_z, grid->cell_slack);
-    return on_terrain(grid, (holm_rect){column, row,
-                                        grid_line(&grid->x, area.max_x, -grid->cell_slack) - column,
-                                        grid_line(&grid->z, area.max_z, -grid->cell_slack) - row});
+    return between_lines(grid, floor(axis_to_grid(&grid->x, area.min_x) + grid->cell_slack),
+                         floor(axis_to_grid(&grid->z, area.min_z) + grid->cell_slack),
+                         ceil(axis_to_grid(&grid->x, area.max_x) - grid->cell_slack),
+                         ceil(axis_to_grid(&grid->z, area.max_z) - grid->cell_slack));
 }

@@ -15,12 +15,17 @@ enum { PATCH_SHIFT = 8, PATCH_CELLS = 1 << PATCH_SHIFT, PATCH_SAMPLES = PATCH_CE
 
 enum { MAP_SHIFT = 2 }; /* log₂ of the grid's cells along one of a cell map's */
 
+/* Points and rays are answered this far each way. Rectangles stop a patch short of it, so that the
+ * size of any fits in 32 bits. */
+enum { ENDLESS_CELLS = 1 << 30, ENDLESS_RECT_CELLS = ENDLESS_CELLS - PATCH_CELLS };
+
 typedef struct {
     double origin, spacing;
-    double edge;          /* the far edge, which belongs to the terrain */
+    double start, edge;   /* the near edge and the far one, which belong to the terrain */
     double per_metre;     /* 1 / spacing */
     double short_of_edge; /* in cells */
-    int32_t cells, samples, patches;
+    int32_t cells, samples, patches; /* from the origin on */
+    int32_t first;                   /* cell: 0, unless the terrain is endless */
 } holm_axis;
 
 typedef struct {
@@ -42,10 +47,11 @@ HOT_INLINE int within_patch(int cell) {
 }
 
 HOT_INLINE bool axis_contains(const holm_axis *axis, double position) {
-    return position >= axis->origin && position <= axis->edge;
+    return position >= axis->start && position <= axis->edge;
 }
-/* A quicker test, on grid coordinates, that is false on the far edge itself. As unsigned integers,
- * the bits of positive doubles keep their order, and those of negatives and NaN are larger. */
+/* A quicker test, on the grid coordinates of a bounded terrain, that is false on the far edge
+ * itself. As unsigned integers, the bits of positive doubles keep their order, and those of
+ * negatives and NaN are larger. */
 HOT_INLINE bool axis_surely_contains(const holm_axis *axis, double cells) {
     uint64_t bits, limit;
     memcpy(&bits, &cells, sizeof bits);
@@ -62,13 +68,13 @@ HOT_INLINE double axis_to_grid(const holm_axis *axis, double position) {
 HOT_INLINE double axis_to_world(const holm_axis *axis, double cells) {
     return axis->origin + cells * axis->spacing;
 }
-/* For a position on the terrain. The far edge is in the last cell. */
+/* For a position on a bounded terrain. The far edge is in the last cell. */
 HOT_INLINE int axis_cell(const holm_axis *axis, double cells) {
     return min_int((int)cells, axis->cells - 1);
 }
 /* For any position, NaN too. */
 HOT_INLINE int axis_nearest_cell(const holm_axis *axis, double cells) {
-    return (int)clamp_double(cells, 0, axis->cells - 1);
+    return round_down(clamp_double(cells, axis->first, axis->cells - 1));
 }
 
 HOT_INLINE double steps_to_height(const holm_grid *grid, double steps) {
@@ -96,6 +102,12 @@ HOT_INLINE holm_point point_to_grid(const holm_grid *grid, holm_point point) {
 
 HOT_INLINE holm_ray ray_to_grid(const holm_grid *grid, const holm_ray *ray) {
     return (holm_ray){point_to_grid(grid, ray->from), point_to_grid(grid, ray->to)};
+}
+
+static inline holm_rect grid_cells(const holm_grid *grid) {
+    const int far = ENDLESS_RECT_CELLS;
+    return grid->x.first ? (holm_rect){-far, -far, 2 * far, 2 * far}
+                         : (holm_rect){0, 0, grid->x.cells, grid->z.cells};
 }
 
 /* A patch's cells, in the terrain's. Patches on the far edges may be smaller than the rest. */

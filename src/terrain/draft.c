@@ -20,9 +20,9 @@ void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane
                      holm_rect rect, void *out) {
     holm_rect part = holm_intersect(rect, plane_rect(patch, plane));
     if (plane == SAMPLES_PLANE && area_of(part))
-        holm_patch_read(patch, from_corner(patch, part),
-                        (uint16_t *)out + index_in(rect, part.column, part.row),
-                        (size_t)rect.columns);
+        holm_patch_read_unzoned(patch, from_corner(patch, part),
+                                (uint16_t *)out + index_in(rect, part.column, part.row),
+                                (size_t)rect.columns);
     else if (plane == MAP_PLANE)
         holm_copy_rect(part, sizeof *patch->map_cells, out, rect, patch->map_cells, patch->map);
     else if (plane == HOLES_PLANE)
@@ -39,21 +39,42 @@ void holm_read_drafted(const holm_terrain *terrain, const patch_draft *item, pla
         holm_read_plane(terrain, &item->other, plane, item->rects[plane], out);
 }
 
-patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
+bool holm_may_change(const holm_terrain *terrain, const holm_patch *patch, const void *editor,
+                     holm_error *error) {
+    if (!holm_require_loaded(patch, error))
+        return false;
+    const void *holder = notes_of(terrain, patch)->holder;
+    return !holder || holder == editor ||
+           FAIL(error, HOLM_ERROR_CONFLICT,
+                "a stroke is open on the patch at column %d, row %d; try again when it has ended",
+                patch->cells.column, patch->cells.row);
+}
+
+static size_t place_in_draft(const holm_draft *draft, const holm_patch *patch) {
     size_t low = 0, high = draft->patches.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (drafted(draft, middle)->patch == patch)
-            return drafted(draft, middle);
-        if (drafted(draft, middle)->patch < patch)
+        if (patch_order(drafted(draft, middle)->patch) < patch_order(patch))
             low = middle + 1;
         else
             high = middle;
     }
-    if (!holm_require_loaded(patch, error))
-        return NULL;
-    patch_draft *item =
-        holm_insert(&draft->patches, &draft->terrain->heap, sizeof *item, low, error);
+    return low;
+}
+
+patch_draft *holm_find_drafted(const holm_draft *draft, const holm_patch *patch) {
+    size_t place = place_in_draft(draft, patch);
+    return place < draft->patches.count && drafted(draft, place)->patch == patch
+               ? drafted(draft, place)
+               : NULL;
+}
+
+patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
+    patch_draft *item = holm_find_drafted(draft, patch);
+    if (item || !holm_may_change(draft->terrain, patch, draft->editor, error))
+        return item;
+    item = holm_insert(&draft->patches, &draft->terrain->heap, sizeof *item,
+                       place_in_draft(draft, patch), error);
     if (item)
         *item = (patch_draft){.other = *patch, .patch = patch};
     return item;
@@ -71,6 +92,7 @@ bool holm_keep_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
     }
     holm_share_patch(&item->other, heap);
     item->whole = ALL_PLANES;
+    notes_of(draft->terrain, patch)->holder = draft->editor;
     return true;
 }
 
@@ -161,7 +183,7 @@ static void swap_samples(holm_patch *patch, holm_rect rect, uint16_t *samples) {
     for (int done = 0; done < rect.rows; done += BAND_ROWS) {
         holm_rect band = {rect.column, rect.row + done, rect.columns,
                           min_int(BAND_ROWS, rect.rows - done)};
-        holm_patch_read(patch, band, old, pitch);
+        holm_patch_read_unzoned(patch, band, old, pitch);
         holm_patch_write(patch, band, samples, pitch);
         memcpy(samples, old, area_of(band) * sizeof *old);
         samples += area_of(band);
@@ -183,7 +205,7 @@ static void swap_values(const holm_terrain *terrain, patch_draft *item, plane_ki
     holm_patch *patch = item->patch;
     holm_rect rect = from_corner(patch, item->rects[plane]);
     item->other.plane_hashes[plane] = patch->plane_hashes[plane];
-    holm_begin_plane_change(patch, plane, rect, terrain->cpu);
+    holm_begin_plane_change(terrain, patch, plane, rect);
     if (plane == SAMPLES_PLANE)
         swap_samples(patch, rect, item->values[plane]);
     else if (plane == MAP_PLANE)
@@ -191,7 +213,7 @@ static void swap_values(const holm_terrain *terrain, patch_draft *item, plane_ki
     else
         holm_swap_weights(patch, (size_t)terrain->settings.layer_count, item->rects[plane],
                           item->values[plane]);
-    holm_end_plane_change(patch, plane, rect, terrain->cpu);
+    holm_end_plane_change(terrain, patch, plane, rect);
 }
 
 static void swap_scale(holm_draft *draft) {
@@ -205,6 +227,8 @@ static void swap_scale(holm_draft *draft) {
 }
 
 void holm_swap_draft(holm_draft *draft) {
+    if (draft->has_scale)
+        swap_scale(draft); /* first, since zones have their heights in metres */
     for (size_t i = 0; i < draft->patches.count; i++) {
         patch_draft *item = drafted(draft, i);
         holm_count_patch(draft->terrain, item->patch, -1);
@@ -217,27 +241,33 @@ void holm_swap_draft(holm_draft *draft) {
         }
         holm_count_patch(draft->terrain, item->patch, 1);
     }
-    if (draft->has_scale)
-        swap_scale(draft);
+}
+
+const holm_patch *holm_patch_beside(const holm_terrain *terrain, const holm_patch *patch, int right,
+                                    int down) {
+    int column = patch_of(patch->cells.column) + right, row = patch_of(patch->cells.row) + down;
+    return holds(all_patches(terrain), column, row) ? patch_at(terrain, column, row)
+                                                    : &holm_absent_patch;
+}
+
+bool holm_meets_neighbours(const holm_terrain *terrain, const holm_patch *patch,
+                           holm_rect samples) {
+    holm_rect rect = from_corner(patch, samples);
+    return !area_of(rect) ||
+           ((rect.column || holm_meets_left(patch, holm_patch_beside(terrain, patch, -1, 0))) &&
+            (rect.row || holm_meets_above(patch, holm_patch_beside(terrain, patch, 0, -1))) &&
+            (rect.column + rect.columns <= PATCH_CELLS ||
+             holm_meets_left(holm_patch_beside(terrain, patch, 1, 0), patch)) &&
+            (rect.row + rect.rows <= PATCH_CELLS ||
+             holm_meets_above(holm_patch_beside(terrain, patch, 0, 1), patch)));
 }
 
 bool holm_draft_meets(const holm_draft *draft, holm_error *error) {
-    const holm_terrain *terrain = draft->terrain;
-    int across = terrain->grid.x.patches;
     for (size_t i = 0; i < draft->patches.count; i++) {
         const holm_patch *patch = drafted(draft, i)->patch;
-        holm_rect rect =
-            from_corner(patch, patch->map_cells ? patch_samples(patch)
-                                                : drafted(draft, i)->rects[SAMPLES_PLANE]);
-        int column = patch_of(patch->cells.column), row = patch_of(patch->cells.row);
-        bool has_right = rect.column + rect.columns > PATCH_CELLS && column + 1 < across;
-        bool has_below = rect.row + rect.rows > PATCH_CELLS && row + 1 < terrain->grid.z.patches;
-        if (!area_of(rect))
-            continue;
-        if ((!rect.column && column && !holm_meets_left(patch, patch - 1)) ||
-            (!rect.row && row && !holm_meets_above(patch, patch - across)) ||
-            (has_right && !holm_meets_left(patch + 1, patch)) ||
-            (has_below && !holm_meets_above(patch + across, patch)))
+        if (!holm_meets_neighbours(draft->terrain, patch,
+                                   patch->map_cells ? patch_samples(patch)
+                                                    : drafted(draft, i)->rects[SAMPLES_PLANE]))
             return FAIL(error, HOLM_ERROR_CONFLICT,
                         "the patch at column %d, row %d would no longer meet its neighbour",
                         patch->cells.column, patch->cells.row);

@@ -21,8 +21,9 @@ typedef struct {
 
 typedef struct {
     holm_terrain *terrain;
-    holm_list patches; /* of patch_draft, in the order of the terrain's table */
-    bool has_scale;    /* it also swaps these two, and must then touch every patch */
+    holm_list patches;  /* of patch_draft, row by row */
+    const void *editor; /* whose it is, or NULL */
+    bool has_scale;     /* it also swaps these two, and must then touch every patch */
     double height_step, height_offset;
 } holm_draft;
 
@@ -31,8 +32,8 @@ static inline patch_draft *drafted(const holm_draft *draft, size_t index) {
 }
 
 /* Planes are staged and read as the public calls lay them out: row by row, with a uint16_t for each
- * sample, a byte for each hole, and layer_count bytes for each cell's weights. Map cells are
- * packed. */
+ * sample before zones, a byte for each hole, and layer_count bytes for each cell's weights. Map
+ * cells are packed. */
 size_t holm_value_size(const holm_terrain *terrain, plane_kind plane);
 
 /* The part of the terrain that a patch's plane covers. */
@@ -64,7 +65,14 @@ void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane
 void holm_read_drafted(const holm_terrain *terrain, const patch_draft *item, plane_kind plane,
                        void *out);
 
-/* Finds or adds the item for a loaded patch. Any later call may move it. */
+/* Refuses a patch that is not loaded, or that another editor's open stroke has changed. */
+bool holm_may_change(const holm_terrain *terrain, const holm_patch *patch, const void *editor,
+                     holm_error *error);
+
+/* NULL if there is none. */
+patch_draft *holm_find_drafted(const holm_draft *draft, const holm_patch *patch);
+
+/* Finds or adds the item for a patch that may be changed. Any later call may move it. */
 patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error);
 
 /* Stages the part of an array over `rect` that the patch holds; once for each plane of a patch. */
@@ -83,7 +91,8 @@ bool holm_stage_hole_map(holm_draft *draft, patch_draft *item, holm_rect cells,
 bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
                           holm_rect rect, holm_error *error);
 
-/* Holds a patch as it is now, unless the draft has it already. Its rectangles start empty. */
+/* Holds a patch as it is now, unless the draft has it already, and keeps other writers and the
+ * cache off it. Its rectangles start empty. */
 bool holm_keep_patch(holm_draft *draft, holm_patch *patch, holm_error *error);
 
 void holm_swap_draft(holm_draft *draft);
@@ -92,6 +101,13 @@ void holm_swap_draft(holm_draft *draft);
 static inline bool is_changed(const patch_draft *item, plane_kind plane) {
     return item->patch->plane_hashes[plane] != item->other.plane_hashes[plane];
 }
+
+/* holm_absent_patch past the terrain's edge. */
+const holm_patch *holm_patch_beside(const holm_terrain *terrain, const holm_patch *patch, int right,
+                                    int down);
+
+/* Whether a patch agrees with those that are loaded, on the borders that some samples touch. */
+bool holm_meets_neighbours(const holm_terrain *terrain, const holm_patch *patch, holm_rect samples);
 
 /* After a swap: whether the patches agree with their neighbours on every border. */
 bool holm_draft_meets(const holm_draft *draft, holm_error *error);

@@ -101,21 +101,14 @@ bool holm_stage_cells(holm_draft *draft, holm_patch *patch, holm_rect map, const
     return holm_stage_hole_map(draft, item, cells, &holes, error);
 }
 
-bool holm_write_map_holes(holm_terrain *terrain, holm_rect map, const uint8_t *holes,
+bool holm_stage_map_holes(holm_draft *draft, holm_patch *patch, holm_rect map, const uint8_t *holes,
                           holm_error *error) {
-    holm_rect patches = patches_round(terrain, map);
-    holm_draft draft = {.terrain = terrain};
-    bool ok = true;
-    for (int i = 0; ok && i < (int)area_of(patches); i++) {
-        holm_patch *patch = patch_in(terrain, patches, i);
-        holm_rect part = holm_intersect(map, patch->map);
-        uint16_t packed[MOST_MAP_SIDE * MOST_MAP_SIDE], *out = packed;
-        for (int row = part.row; patch->samples && row < part.row + part.rows; row++) {
-            for (int column = part.column; column < part.column + part.columns; column++)
-                *out++ = (uint16_t)((packed_cell(patch, column, row) & ~HOLE_BIT) |
-                                    (holes[index_in(map, column, row)] ? HOLE_BIT : 0));
-        }
-        ok = holm_stage_cells(&draft, patch, part, packed, error);
+    holm_rect part = holm_intersect(map, patch->map);
+    uint16_t packed[MOST_MAP_SIDE * MOST_MAP_SIDE], *out = packed;
+    for (int row = part.row; row < part.row + part.rows; row++) {
+        for (int column = part.column; column < part.column + part.columns; column++)
+            *out++ = (uint16_t)((packed_cell(patch, column, row) & ~HOLE_BIT) |
+                                (holes[index_in(map, column, row)] ? HOLE_BIT : 0));
     }
-    return holm_finish_draft(&draft, ok);
+    return holm_stage_cells(draft, patch, part, packed, error);
 }

@@ -42,10 +42,25 @@ typedef struct holm_patch {
     uint16_t *map_cells;           /* see cells.h; NULL unless it is of a cell map */
     holm_rect map;                 /* the map cells that those are */
     uint64_t plane_hashes[PLANES]; /* their sum is the summary's hash */
+    /* The samples before zones, which are what is edited, hashed and stored. They follow the
+     * pyramid if a zone reaches the patch, and are `samples` otherwise. */
+    uint16_t *unzoned;
+    bool is_zoned;
+    int slot;
 } holm_patch;
 
+/* As holm_tile_key. */
+HOT_INLINE uint64_t key_at(int patch_column, int patch_row) {
+    return (uint64_t)(uint32_t)patch_row << 32 | (uint32_t)patch_column;
+}
+
 static inline uint64_t patch_key(const holm_patch *patch) {
-    return holm_tile_key((holm_tile){patch_of(patch->cells.column), patch_of(patch->cells.row)});
+    return key_at(patch_of(patch->cells.column), patch_of(patch->cells.row));
+}
+
+/* Rises row by row. */
+static inline int64_t patch_order(const holm_patch *patch) {
+    return patch->cells.row * (INT64_C(1) << 32) + patch->cells.column;
 }
 
 /* In the terrain's. */
@@ -83,13 +98,21 @@ HOT_INLINE uint16_t *cell_corner(const holm_patch *patch, int column, int row) {
     return patch->samples + (x + (x >> STRIP_SHIFT) * patch->strip_gap + z * STRIP_PITCH);
 }
 
-/* In bytes, going by `cells` and `summary`. 0 for a plane that it does not need. */
+HOT_INLINE uint16_t *unzoned_corner(const holm_patch *patch, int column, int row) {
+    return patch->unzoned + (cell_corner(patch, column, row) - patch->samples);
+}
+
+/* In bytes, going by `cells`, `summary` and `is_zoned`. 0 for a plane that it does not need. */
 size_t holm_plane_size(const holm_patch *patch, plane_kind plane);
 uint64_t holm_patch_memory(const holm_patch *patch);
 
 /* Forgets the plane that it had, and does not fill the new one. */
 bool holm_allocate_plane(holm_patch *patch, plane_kind plane, holm_heap *heap, holm_error *error);
 void holm_release_plane(holm_patch *patch, plane_kind plane, holm_heap *heap);
+
+/* The same for all of its planes. The first leaves none if it fails. */
+bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error);
+void holm_release_patch(holm_patch *patch, holm_heap *heap);
 
 /* Makes a copy of a patch's struct an owner of its planes too. */
 void holm_share_patch(const holm_patch *patch, holm_heap *heap);
@@ -102,19 +125,37 @@ void holm_trade_plane(holm_patch *patch, holm_patch *other, plane_kind plane);
 
 void holm_hash_plane(holm_patch *patch, plane_kind plane, holm_cpu cpu);
 
-/* A change in place lies between these two, which keep the hash and the pyramid true. */
-void holm_begin_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu);
-void holm_end_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu);
+/* A change in place lies between these two, which keep the hash, the surface under zones and the
+ * pyramid true. */
+void holm_begin_plane_change(const holm_terrain *terrain, holm_patch *patch, plane_kind plane,
+                             holm_rect rect);
+void holm_end_plane_change(const holm_terrain *terrain, holm_patch *patch, plane_kind plane,
+                           holm_rect rect);
 
-/* Copy a rectangle of samples. The rows of the array are `pitch` samples apart. */
+/* Between two states of a patch. The surface and the pyramid are `from`'s if `to` is zoned. */
+void holm_copy_samples(holm_patch *to, const holm_patch *from);
+
+/* Works out the surface and the pyramid over some samples. */
+void holm_resurface(const holm_terrain *terrain, holm_patch *patch, holm_rect samples);
+
+/* Copy a rectangle of samples: the first reads the surface, and the others are before zones. The
+ * rows of the array are `pitch` samples apart. */
 void holm_patch_read(const holm_patch *patch, holm_rect samples, uint16_t *out, size_t pitch);
+void holm_patch_read_unzoned(const holm_patch *patch, holm_rect samples, uint16_t *out,
+                             size_t pitch);
 void holm_patch_write(holm_patch *patch, holm_rect samples, const uint16_t *in, size_t pitch);
+
+/* The part of `rect`, which is in the terrain's, that the patch holds, in an array over `rect`. */
+void holm_read_surface(const holm_patch *patch, holm_rect rect, uint16_t *out);
+
+/* Lays the terrain's zones over some samples of a patch that is zoned. */
+void holm_level_patch(const holm_terrain *terrain, holm_patch *patch, holm_rect samples);
 
 /* Whether a patch and its neighbour agree on their shared border, or one is not loaded. */
 bool holm_meets_left(const holm_patch *patch, const holm_patch *left);
 bool holm_meets_above(const holm_patch *patch, const holm_patch *above);
 
-/* Works out the pyramid, the span and the hash from the planes. */
-void holm_refresh_patch(holm_patch *patch, holm_cpu cpu);
+/* Works out the surface, the pyramid, the span and the hash from the planes. */
+void holm_refresh_patch(const holm_terrain *terrain, holm_patch *patch);
 
 #endif

@@ -1,19 +1,23 @@
 /* The memory and the hashes of a patch's planes. */
 #include "base/hash.h"
 #include "base/shared.h"
-#include "terrain/patch.h"
+#include "terrain/terrain.h"
 
 /* A ray reads whole leaves, up to three rows past the last strip, where the pyramid lies. */
 static size_t pyramid_offset(const holm_patch *patch) {
     return (size_t)heap_cost((size_t)strip_count(patch) * strip_size(patch) * sizeof(uint16_t));
 }
 
+static size_t surface_size(const holm_patch *patch) {
+    return pyramid_offset(patch) +
+           holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS) * sizeof(holm_block);
+}
+
 size_t holm_plane_size(const holm_patch *patch, plane_kind plane) {
     size_t layers = (size_t)count_bits(patch->summary.layers);
     switch (plane) {
     case SAMPLES_PLANE:
-        return pyramid_offset(patch) +
-               holm_count_blocks(patch->cells, LEAF_LEVEL, PATCH_LEVELS) * sizeof(holm_block);
+        return surface_size(patch) + (patch->is_zoned ? pyramid_offset(patch) : 0);
     case HOLES_PLANE:
         return (size_t)count_bits(patch->summary.hole_squares) * HOLE_SQUARE * sizeof *patch->holes;
     case MAP_PLANE:
@@ -35,7 +39,8 @@ static void set_plane_memory(holm_patch *patch, plane_kind plane, void *memory) 
         patch->weights = memory;
     } else if (plane == MAP_PLANE) {
         patch->map_cells = memory;
-    } else if ((patch->samples = memory) != NULL) {
+    } else if ((patch->unzoned = patch->samples = memory) != NULL) {
+        patch->unzoned += patch->is_zoned ? surface_size(patch) / sizeof *patch->samples : 0;
         patch->strip_gap = strip_size(patch) - STRIP_CELLS;
         holm_lay_out_levels(patch->levels, (holm_block *)((char *)memory + pyramid_offset(patch)),
                             patch->cells, LEAF_LEVEL, PATCH_LEVELS);
@@ -60,6 +65,21 @@ void holm_release_plane(holm_patch *patch, plane_kind plane, holm_heap *heap) {
     set_plane_memory(patch, plane, NULL);
 }
 
+bool holm_allocate_patch(holm_patch *patch, holm_heap *heap, holm_error *error) {
+    for (plane_kind plane = 0; plane < PLANES; plane++) {
+        if (!holm_allocate_plane(patch, plane, heap, error)) {
+            holm_release_patch(patch, heap);
+            return false;
+        }
+    }
+    return true;
+}
+
+void holm_release_patch(holm_patch *patch, holm_heap *heap) {
+    for (plane_kind plane = 0; plane < PLANES; plane++)
+        holm_release_plane(patch, plane, heap);
+}
+
 void holm_share_patch(const holm_patch *patch, holm_heap *heap) {
     for (plane_kind plane = 0; plane < PLANES; plane++)
         holm_share(heap, plane_memory(patch, plane), holm_plane_size(patch, plane));
@@ -73,6 +93,11 @@ bool holm_own_plane(holm_patch *patch, plane_kind plane, holm_heap *heap, holm_e
     return own || !memory;
 }
 
+void holm_copy_samples(holm_patch *to, const holm_patch *from) {
+    memcpy(to->samples, from->samples, surface_size(to));
+    memcpy(to->unzoned, from->unzoned, pyramid_offset(to));
+}
+
 static void set_plane_hash(holm_patch *patch, plane_kind plane, uint64_t hash) {
     patch->plane_hashes[plane] = hash;
     patch->summary.hash = 0;
@@ -81,12 +106,14 @@ static void set_plane_hash(holm_patch *patch, plane_kind plane, uint64_t hash) {
 }
 
 static void take_plane(holm_patch *to, const holm_patch *from, plane_kind plane) {
-    if (plane == SAMPLES_PLANE)
+    if (plane == SAMPLES_PLANE) {
         to->summary.span = from->summary.span;
-    else if (plane == HOLES_PLANE)
+        to->is_zoned = from->is_zoned;
+    } else if (plane == HOLES_PLANE) {
         to->summary.hole_squares = from->summary.hole_squares;
-    else if (plane == WEIGHTS_PLANE)
+    } else if (plane == WEIGHTS_PLANE) {
         to->summary.layers = from->summary.layers;
+    }
     set_plane_memory(to, plane, plane_memory(from, plane));
     to->plane_hashes[plane] = from->plane_hashes[plane];
 }
@@ -111,7 +138,7 @@ static uint64_t hash_pieces(const holm_patch *patch, plane_kind plane, holm_rect
     }
     if (plane == SAMPLES_PLANE) {
         for (int strip = first_strip(rect); strip < end_strip(patch, rect); strip++)
-            sum += hash_bytes(cpu, cell_corner(patch, strip * STRIP_CELLS, 0),
+            sum += hash_bytes(cpu, unzoned_corner(patch, strip * STRIP_CELLS, 0),
                               strip_size(patch) * sizeof(uint16_t), (uint64_t)strip);
         return sum;
     }
@@ -135,24 +162,32 @@ static bool is_hashed_whole(const holm_patch *patch, plane_kind plane, holm_rect
            (rect.columns >= patch->cells.columns && rect.rows >= patch->cells.rows);
 }
 
-void holm_begin_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu) {
+void holm_begin_plane_change(const holm_terrain *terrain, holm_patch *patch, plane_kind plane,
+                             holm_rect rect) {
     if (!is_hashed_whole(patch, plane, rect))
-        patch->plane_hashes[plane] -= hash_pieces(patch, plane, rect, cpu);
+        patch->plane_hashes[plane] -= hash_pieces(patch, plane, rect, terrain->cpu);
 }
 
-void holm_end_plane_change(holm_patch *patch, plane_kind plane, holm_rect rect, holm_cpu cpu) {
+void holm_resurface(const holm_terrain *terrain, holm_patch *patch, holm_rect samples) {
+    if (patch->is_zoned)
+        holm_level_patch(terrain, patch, samples);
+    holm_rect cells = {samples.column - 1, samples.row - 1, samples.columns + 1, samples.rows + 1};
+    patch->summary.span = DISPATCH(terrain->cpu, holm_build_pyramid)(
+        patch, holm_intersect(cells, from_corner(patch, patch->cells)));
+}
+
+void holm_end_plane_change(const holm_terrain *terrain, holm_patch *patch, plane_kind plane,
+                           holm_rect rect) {
     if (is_hashed_whole(patch, plane, rect))
-        holm_hash_plane(patch, plane, cpu);
+        holm_hash_plane(patch, plane, terrain->cpu);
     else
         set_plane_hash(patch, plane,
-                       patch->plane_hashes[plane] + hash_pieces(patch, plane, rect, cpu));
-    holm_rect cells = {rect.column - 1, rect.row - 1, rect.columns + 1, rect.rows + 1};
+                       patch->plane_hashes[plane] + hash_pieces(patch, plane, rect, terrain->cpu));
     if (plane == SAMPLES_PLANE)
-        patch->summary.span = DISPATCH(cpu, holm_build_pyramid)(
-            patch, holm_intersect(cells, from_corner(patch, patch->cells)));
+        holm_resurface(terrain, patch, rect);
 }
 
-void holm_refresh_patch(holm_patch *patch, holm_cpu cpu) {
+void holm_refresh_patch(const holm_terrain *terrain, holm_patch *patch) {
     for (plane_kind plane = 0; plane < PLANES; plane++)
-        holm_end_plane_change(patch, plane, from_corner(patch, patch->cells), cpu);
+        holm_end_plane_change(terrain, patch, plane, from_corner(patch, patch_samples(patch)));
 }

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#define FOUR_HIGHEST UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX
+const holm_block holm_open_block = {
+    {{0}, {FOUR_HIGHEST, FOUR_HIGHEST, FOUR_HIGHEST, FOUR_HIGHEST}}};
+
 static int blocks_along(int cells, int level) {
     return divide_up(cells, 1 << child_shift(level + 1));
 }

@@ -72,6 +72,9 @@ HOT_INLINE holm_span block_span(const holm_block *block) {
     return span;
 }
 
+/* Each child may have any height. It stands for the pyramid where an endless terrain has none. */
+extern const holm_block holm_open_block;
+
 /* For `count` levels from `first` over a rectangle of cells. */
 size_t holm_count_blocks(holm_rect cells, int first, int count);
 

@@ -22,9 +22,14 @@ static inline size_t area_of(holm_rect rect) {
     return (size_t)rect.columns * (size_t)rect.rows;
 }
 
+/* For a rectangle of an endless terrain, which may be too large to hold. */
+static inline uint64_t wide_area_of(holm_rect rect) {
+    return (uint64_t)rect.columns * (uint64_t)rect.rows;
+}
+
 static inline bool holds(holm_rect rect, int column, int row) {
-    return (unsigned)(column - rect.column) < (unsigned)rect.columns &&
-           (unsigned)(row - rect.row) < (unsigned)rect.rows;
+    return (unsigned)column - (unsigned)rect.column < (unsigned)rect.columns &&
+           (unsigned)row - (unsigned)rect.row < (unsigned)rect.rows;
 }
 
 /* As a def leaves it, to mean the whole terrain. */

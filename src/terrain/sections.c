@@ -56,28 +56,47 @@ bool holm_set_section(holm_terrain *terrain, const char *name, const void *data,
     return holm_put_section(terrain, name, data, size, error);
 }
 
+bool holm_stage_section(holm_terrain *terrain, const char *name, uint64_t size,
+                        holm_section_data *section, holm_error *error) {
+    *section = (holm_section_data){.size = size};
+    memcpy(section->name, name, strlen(name) + 1);
+    if (size && !holm_find_section(terrain, name) && terrain->section_count == HOLM_MAX_SECTIONS)
+        return FAIL(error, HOLM_ERROR_LIMIT, "a terrain has at most %d sections",
+                    HOLM_MAX_SECTIONS);
+    return !size || (holm_reserve_sections(terrain, error) &&
+                     (section->bytes = holm_allocate_shared(&terrain->heap, size, error)) != NULL);
+}
+
+void holm_place_section(holm_terrain *terrain, holm_section_data section) {
+    int index;
+    if (find_section(terrain, section.name, &index))
+        remove_section(terrain, index);
+    terrain->sections_revision = section.revision = ++terrain->revision;
+    if (section.size) {
+        section.hash = hash_bytes(terrain->cpu, section.bytes, (size_t)section.size, 0);
+        insert_section(terrain, index, &section);
+    }
+}
+
 bool holm_put_section(holm_terrain *terrain, const char *name, const void *data, size_t size,
                       holm_error *error) {
-    int index;
-    bool exists = find_section(terrain, name, &index);
-    holm_section_data section = {.size = size, .revision = terrain->revision + 1};
-    if (size) {
-        if (!exists && terrain->section_count == HOLM_MAX_SECTIONS)
-            return FAIL(error, HOLM_ERROR_LIMIT, "a terrain has at most %d sections",
-                        HOLM_MAX_SECTIONS);
-        if (holm_reserve_sections(terrain, error))
-            section.bytes = holm_allocate_shared(&terrain->heap, size, error);
-        if (!section.bytes)
-            return false;
-        memcpy(section.name, name, strlen(name) + 1);
-        memcpy(section.bytes, data, size);
-        section.hash = hash_bytes(terrain->cpu, data, size, 0);
-    }
-    if (exists)
-        remove_section(terrain, index);
+    holm_section_data section;
+    if (!holm_stage_section(terrain, name, size, &section, error))
+        return false;
     if (size)
-        insert_section(terrain, index, &section);
-    terrain->sections_revision = ++terrain->revision;
+        memcpy(section.bytes, data, size);
+    holm_place_section(terrain, section);
+    return true;
+}
+
+bool holm_find_zones(const holm_terrain *terrain, const holm_section_data *sections, int count,
+                     zone_list *zones) {
+    *zones = (zone_list){0};
+    for (int i = 0; i < count; i++) {
+        if (!strcmp(sections[i].name, ZONES_SECTION))
+            return !is_cell_map(terrain) &&
+                   holm_read_zone_list(sections[i].bytes, sections[i].size, zones);
+    }
     return true;
 }
 

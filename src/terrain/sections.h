@@ -3,6 +3,7 @@
 
 #include "terrain/terrain.h"
 
+#define RECIPE_SECTION "holm.recipe"
 #define SECTION_TABLE_SIZE (HOLM_MAX_SECTIONS * sizeof(holm_section_data))
 
 /* Makes the table of sections, which most terrains never need, if it is not there yet. */
@@ -11,6 +12,16 @@ bool holm_reserve_sections(holm_terrain *terrain, holm_error *error);
 /* As holm_set_section, for Holm's own names too. */
 bool holm_put_section(holm_terrain *terrain, const char *name, const void *data, size_t size,
                       holm_error *error);
+
+/* The same in two steps. The first does all that can fail, and leaves the section's bytes for the
+ * caller to fill. The second takes them over. */
+bool holm_stage_section(holm_terrain *terrain, const char *name, uint64_t size,
+                        holm_section_data *section, holm_error *error);
+void holm_place_section(holm_terrain *terrain, holm_section_data section);
+
+/* The zones in a table of sections. False if they are impossible. */
+bool holm_find_zones(const holm_terrain *terrain, const holm_section_data *sections, int count,
+                     zone_list *zones);
 
 /* NULL if there is none. */
 const holm_section_data *holm_find_section(const holm_terrain *terrain, const char *name);

@@ -106,6 +106,10 @@ static bool check_layers(const holm_settings *settings, holm_error *error) {
 static bool check_size(const holm_settings *settings, holm_error *error) {
     int columns = settings->columns, rows = settings->rows;
     bool is_smooth = settings->style == HOLM_STYLE_SMOOTH;
+    if (settings->is_endless)
+        return (is_smooth && !columns && !rows) ||
+               FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "an endless terrain is smooth, and has no columns or rows");
     bool is_map = settings->style == HOLM_STYLE_CELLS;
     const char *unit = is_smooth ? "samples" : is_map ? "cells" : "blocks";
     int least = is_smooth ? 2 : 1, most = is_map ? HOLM_MAX_MAP_SIDE : HOLM_MAX_SIDE - !is_smooth;

@@ -5,85 +5,53 @@
 #include "base/shared.h"
 #include "terrain/changes.h"
 #include "terrain/sections.h"
-
-static size_t pyramid_size(const holm_terrain *terrain) {
-    return holm_count_blocks(all_cells(terrain), REGION_LEVEL, REGION_LEVELS) * sizeof(holm_block);
-}
-
-static int overview_side(const holm_axis *axis) {
-    return (axis->cells >> OVERVIEW_SHIFT) + 1;
-}
-
-static size_t overview_size(const holm_terrain *terrain) {
-    return (size_t)(overview_side(&terrain->grid.x) * overview_side(&terrain->grid.z) + 1) *
-           sizeof(uint16_t);
-}
-
-/* The tables share one allocation, which starts with the patches. */
-static size_t tables_size(const holm_terrain *terrain) {
-    return (size_t)patch_count(terrain) * (sizeof(holm_patch) + sizeof(holm_change_log)) +
-           pyramid_size(terrain) + (size_t)terrain->grid.z.patches * sizeof(uint64_t) +
-           overview_size(terrain);
-}
-
-static bool allocate_tables(holm_terrain *terrain, holm_error *error) {
-    terrain->patches = holm_allocate(&terrain->heap, tables_size(terrain), error);
-    if (!terrain->patches)
-        return false;
-    terrain->logs = (holm_change_log *)(terrain->patches + patch_count(terrain));
-    holm_block *blocks = (holm_block *)(terrain->logs + patch_count(terrain));
-    holm_lay_out_levels(terrain->levels, blocks, all_cells(terrain), REGION_LEVEL, REGION_LEVELS);
-    terrain->row_revisions = (uint64_t *)(blocks + pyramid_size(terrain) / sizeof *blocks);
-    terrain->overview = (uint16_t *)(terrain->row_revisions + terrain->grid.z.patches);
-    terrain->overview_pitch = overview_side(&terrain->grid.x);
-    return true;
-}
-
-static void clear_tables(holm_terrain *terrain) {
-    memset(terrain->patches, 0, tables_size(terrain));
-    holm_empty_blocks(terrain->levels[REGION_LEVELS - 1].blocks,
-                      pyramid_size(terrain) / sizeof(holm_block));
-    for (int row = 0; row < terrain->grid.z.patches; row++) {
-        for (int column = 0; column < terrain->grid.x.patches; column++) {
-            holm_rect cells = holm_patch_cells(&terrain->grid, column, row);
-            holm_rect samples = holm_intersect(samples_of(cells), all_samples(terrain));
-            *patch_at(terrain, column, row) = (holm_patch){.cells = cells,
-                                                           .summary.layers = 1,
-                                                           .sample_columns = samples.columns,
-                                                           .sample_rows = samples.rows};
-            if (is_cell_map(terrain))
-                patch_at(terrain, column, row)->map =
-                    holm_intersect(widened(from_grid(terrain, cells), 1), public_cells(terrain));
-        }
-    }
-}
-
-/* On a heap of its own, with tables that are not filled. */
-static holm_terrain *allocate_terrain(holm_terrain plan, holm_error *error) {
-    holm_terrain *terrain = holm_allocate(&plan.heap, sizeof *terrain, error);
-    if (terrain && allocate_tables(&plan, error)) {
-        *terrain = plan;
-        return terrain;
-    }
-    holm_release(&plan.heap, terrain, sizeof *terrain);
-    return NULL;
-}
+#include "terrain/slots.h"
+#include "terrain/squares.h"
 
 holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
                                holm_error *error) {
     holm_heap heap;
-    if (!holm_heap_init(&heap, host, error))
+    holm_terrain *terrain =
+        holm_heap_init(&heap, host, error) ? holm_allocate(&heap, sizeof *terrain, error) : NULL;
+    if (!terrain)
         return NULL;
-    holm_terrain *terrain = allocate_terrain((holm_terrain){.grid = holm_make_grid(settings),
-                                                            .cpu = holm_choose_cpu(host),
-                                                            .span = EMPTY_SPAN,
-                                                            .settings = *settings,
-                                                            .heap = heap,
-                                                            .tasks = host->tasks},
-                                             error);
-    if (terrain)
-        clear_tables(terrain);
-    return terrain;
+    *terrain = (holm_terrain){.grid = holm_make_grid(settings),
+                              .cpu = holm_choose_cpu(host),
+                              .span = holm_absent_patch.summary.span,
+                              .totals.not_loaded = settings->is_endless,
+                              .settings = *settings,
+                              .heap = heap,
+                              .tasks = host->tasks};
+    if (holm_make_slots(terrain, error))
+        return terrain;
+    holm_destroy(terrain);
+    return NULL;
+}
+
+static bool copy_sections(holm_terrain *copy, const holm_terrain *terrain, holm_error *error) {
+    if (terrain->section_count && !holm_reserve_sections(copy, error))
+        return false;
+    for (int i = 0; i < terrain->section_count; i++) {
+        copy->sections[copy->section_count++] = terrain->sections[i];
+        holm_share(&copy->heap, copy->sections[i].bytes, copy->sections[i].size);
+    }
+    return true;
+}
+
+static bool copy_cache(holm_terrain *copy, const patch_cache *cache, holm_error *error) {
+    if (!(copy->cache = holm_allocate_zeroed(&copy->heap, sizeof *cache, error)))
+        return false;
+    copy->cache->def = cache->def;
+    copy->cache->largest_patch = cache->largest_patch;
+    copy->cache->stats = cache->stats;
+    memcpy(copy->cache->queues, cache->queues, sizeof cache->queues);
+    size_t count = cache->viewers.count;
+    cache_viewer *viewers =
+        holm_reserve(&copy->cache->viewers, &copy->heap, sizeof *viewers, count, error);
+    if (viewers && count)
+        memcpy(viewers, cache->viewers.items,
+               (copy->cache->viewers.count = count) * sizeof *viewers);
+    return viewers != NULL;
 }
 
 holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
@@ -92,54 +60,65 @@ holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
         return NULL;
     }
     /* It needs no more than the terrain does, so it is within the limit. */
-    holm_terrain plan = *terrain;
-    plan.heap.used = 0;
-    plan.sections = NULL;
-    plan.section_count = 0;
-    holm_terrain *copy = allocate_terrain(plan, error);
+    holm_heap heap = {terrain->heap.allocator, terrain->heap.limit, 0};
+    holm_terrain *copy = holm_allocate(&heap, sizeof *copy, error);
     if (!copy)
         return NULL;
+    *copy = *terrain;
+    copy->heap = heap;
+    copy->sections = NULL;
+    copy->section_count = 0;
+    copy->cache = NULL;
     holm_share(&copy->heap, copy->plan, copy->plan_size);
-    memcpy(copy->patches, terrain->patches, tables_size(terrain));
-    for (int i = 0; i < patch_count(copy); i++)
-        holm_share_patch(&copy->patches[i], &copy->heap);
-    if (terrain->section_count && !holm_reserve_sections(copy, error)) {
-        holm_destroy(copy);
-        return NULL;
-    }
-    for (int i = 0; i < terrain->section_count; i++) {
-        copy->sections[copy->section_count++] = terrain->sections[i];
-        holm_share(&copy->heap, copy->sections[i].bytes, copy->sections[i].size);
-    }
-    return copy;
+    holm_share(&copy->heap, copy->reader, sizeof *copy->reader);
+    if (holm_copy_slots(copy, terrain, error) && copy_sections(copy, terrain, error) &&
+        (!terrain->cache || copy_cache(copy, terrain->cache, error)))
+        return copy;
+    holm_destroy(copy);
+    return NULL;
+}
+
+void holm_drop_reader(holm_terrain *terrain) {
+    if (!terrain->reader)
+        return;
+    holm_reader reader = *terrain->reader;
+    if (holm_release_shared(&terrain->heap, terrain->reader, sizeof reader) && reader.close)
+        reader.close(reader.context);
+    terrain->reader = NULL;
 }
 
 void holm_destroy(holm_terrain *terrain) {
     if (!terrain)
         return;
+    holm_drop_reader(terrain);
+    holm_release_slots(terrain);
     holm_heap heap = terrain->heap;
-    for (int i = 0; i < patch_count(terrain); i++) {
-        for (plane_kind plane = 0; plane < PLANES; plane++)
-            holm_release_plane(&terrain->patches[i], plane, &heap);
-    }
+    if (terrain->cache)
+        holm_release_list(&terrain->cache->viewers, &heap);
+    holm_release(&heap, terrain->cache, sizeof *terrain->cache);
     holm_release_sections(terrain->sections, terrain->section_count, &heap);
     holm_release_shared(&heap, terrain->plan, terrain->plan_size);
-    holm_release(&heap, terrain->patches, tables_size(terrain));
     holm_release(&heap, terrain, sizeof *terrain);
 }
 
-bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
-                           holm_error *error) {
-    int count = (int)area_of(patches);
-    uint64_t needed = scratch;
-    for (int i = 0; i < count; i++)
-        needed += holm_patch_memory(patch_in(terrain, patches, i));
-    bool ok = holm_heap_has_room(&terrain->heap, needed, error);
-    for (int i = 0; i < count; i++) {
-        for (plane_kind plane = 0; ok && plane < PLANES; plane++)
-            ok = holm_allocate_plane(patch_in(terrain, patches, i), plane, &terrain->heap, error);
+uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patch) {
+    holm_patch loaded = *patch;
+    if (patch == &holm_absent_patch)
+        loaded.cells = (holm_rect){0, 0, PATCH_CELLS, PATCH_CELLS};
+    loaded.is_zoned = holm_next_zone(&terrain->zones, patch_samples(patch), NULL) != NULL;
+    return holm_patch_memory(&loaded);
+}
+
+bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, holm_error *error) {
+    uint64_t needed = 0, count = wide_area_of(patches);
+    if (count > (uint64_t)patch_count(terrain))
+        needed += (count - (uint64_t)patch_count(terrain)) *
+                  holm_memory_to_load(terrain, &holm_absent_patch);
+    for (int i = 0; count <= (uint64_t)patch_count(terrain) && i < (int)count; i++) {
+        const holm_patch *patch = patch_in(terrain, patches, i);
+        needed += patch->samples ? 0 : holm_memory_to_load(terrain, patch);
     }
-    return ok;
+    return holm_heap_has_room(&terrain->heap, needed, error);
 }
 
 bool holm_may_fit(const holm_settings *settings, const holm_host *host, holm_error *error) {
@@ -162,21 +141,34 @@ bool holm_refuse_cell_map(const holm_terrain *terrain, const char *what, holm_er
                 "a cell map has no %s: its ground follows from its cells' kinds", what);
 }
 
-bool holm_require_loaded(const holm_patch *patch, holm_error *error) {
-    return patch->samples ||
-           FAIL(error, HOLM_ERROR_NOT_LOADED, "the patch at column %d, row %d is not loaded",
-                patch->cells.column, patch->cells.row);
+bool holm_fail_not_loaded(int column, int row, holm_error *error) {
+    return FAIL(error, HOLM_ERROR_NOT_LOADED, "the patch at column %d, row %d is not loaded",
+                column, row);
 }
 
-/* The hash is a sum, so that a patch can be taken out of it again. Its seed is the patch's place,
- * so that swapping two patches changes it. */
+bool holm_require_loaded(const holm_patch *patch, holm_error *error) {
+    return patch->samples || holm_fail_not_loaded(patch->cells.column, patch->cells.row, error);
+}
+
+/* Its seed is the patch's place, so that swapping two patches changes it. */
+static uint64_t placed_hash(const holm_terrain *terrain, const holm_patch *patch, uint64_t hash) {
+    return hash_bytes(terrain->cpu, &hash, sizeof hash, patch_key(patch));
+}
+
+/* The hash is a sum, so that a patch can be taken out of it again. A patch of an endless terrain
+ * that is as it was generated adds nothing. */
 void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign) {
     holm_patch_totals *totals = &terrain->totals;
     const holm_patch_summary *summary = &patch->summary;
-    uint64_t placed =
-        hash_bytes(terrain->cpu, &summary->hash, sizeof summary->hash, patch_key(patch));
-    totals->hash += (uint64_t)sign * placed;
+    totals->hash += (uint64_t)sign * placed_hash(terrain, patch, summary->hash);
     totals->with_holes += sign * (summary->hole_squares != 0);
+    if (terrain->cache && patch->samples)
+        totals->bytes += (uint64_t)sign * holm_patch_memory(patch);
+    if (is_endless(terrain)) {
+        totals->hash -=
+            (uint64_t)sign * placed_hash(terrain, patch, notes_of(terrain, patch)->source_hash);
+        return;
+    }
     totals->not_loaded += sign * !patch->samples;
     for (int layer = 0; layer < HOLM_MAX_LAYERS; layer++)
         totals->with_layer[layer] += sign * (summary->layers >> layer & 1);
@@ -206,12 +198,13 @@ static int base_under(const holm_terrain *terrain, int lowest) {
     return lowest - skirt - (above_zero % skirt + skirt) % skirt;
 }
 
-void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_change change) {
+void holm_update_above(holm_terrain *terrain, const holm_patch *patch, holm_rect cells) {
+    if (is_endless(terrain))
+        return;
     if (patch->samples)
-        update_overview(terrain, patch, holm_intersect(change.cells, patch->cells));
+        update_overview(terrain, patch, holm_intersect(cells, patch->cells));
     terrain->is_plain = !terrain->totals.not_loaded && !terrain->totals.with_holes &&
                         !is_blocks(terrain) && terrain->settings.diagonal == HOLM_DIAGONAL_MAIN;
-    holm_log_change(terrain, patch, change);
     int column = patch->cells.column, row = patch->cells.row;
     holm_span span = patch->summary.span;
     for (int i = 0; i < REGION_LEVELS; i++) {
@@ -223,6 +216,13 @@ void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_cha
     if (is_blocks(terrain) && base != terrain->base)
         terrain->base_revision = terrain->revision;
     terrain->base = base;
+}
+
+void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_change change) {
+    holm_log_change(terrain, patch, change);
+    holm_update_above(terrain, patch, change.cells);
+    if (is_endless(terrain))
+        holm_mark_squares(&notes_of(terrain, patch)->edited, patch, change);
 }
 
 void holm_add_patch(holm_terrain *terrain, const holm_patch *patch) {

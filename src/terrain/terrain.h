@@ -1,9 +1,13 @@
-/* The store: settings, a table of patches, the pyramid above them, and sections. */
+/* The store: settings, patches and sections.
+ *
+ * Each patch has a slot. A bounded terrain has them all, row by row in a table, under a pyramid. An
+ * endless one has those that are in memory, wanted or edited, and finds them in a hash map. */
 #ifndef HOLM_TERRAIN_TERRAIN_H
 #define HOLM_TERRAIN_TERRAIN_H
 
 #include "holm/cells.h"
-#include "terrain/patch.h"
+#include "terrain/notes.h"
+#include "terrain/zones.h"
 
 typedef struct {
     char name[HOLM_NAME_SIZE];
@@ -12,23 +16,25 @@ typedef struct {
     uint64_t revision; /* the terrain's, when it was set */
 } holm_section_data;
 
-/* One change, or several merged. Its cells count from the patch's corner. */
-typedef struct {
-    uint64_t revision; /* the terrain's, after it; 0 for none */
-    uint8_t first_column, first_row, last_column, last_row;
-    uint8_t changed;
-} holm_logged_change;
+enum { PAGE_SLOTS = 64 };
 
-enum { LOGGED_CHANGES = 16 };
+/* Patches never move. */
+typedef struct {
+    holm_patch *patches;
+    patch_notes *notes;
+    uint64_t revision; /* of the last change or load among them */
+} patch_page;
 
 typedef struct {
-    holm_logged_change entries[LOGGED_CHANGES]; /* newest first */
-} holm_change_log;
+    uint64_t key;
+    holm_patch *patch; /* NULL if the entry is free */
+} map_entry;
 
 /* Sums over the patches, kept up to date as each one changes. */
 typedef struct {
     uint64_t hash;
-    int with_holes, not_loaded;
+    uint64_t bytes;             /* that are loaded, if there is a cache */
+    int with_holes, not_loaded; /* the second is never 0 if the terrain is endless */
     int with_layer[HOLM_MAX_LAYERS];
 } holm_patch_totals;
 
@@ -36,7 +42,9 @@ enum { OVERVIEW_LEVEL = LEAF_LEVEL + 1, OVERVIEW_SHIFT = OVERVIEW_LEVEL * BLOCK_
 
 struct holm_terrain {
     holm_grid grid;
-    holm_patch *patches; /* row by row */
+    holm_patch *patches; /* row by row; NULL if endless */
+    map_entry *map;      /* if endless */
+    int map_shift;       /* 64 less log₂ of its length */
     holm_cpu cpu;
     bool is_plain; /* smooth and wholly loaded, with no holes and the main diagonal */
     holm_span span;
@@ -49,30 +57,43 @@ struct holm_terrain {
     int overview_pitch;
     holm_settings settings;
     uint64_t revision;
-    holm_change_log *logs;   /* for each patch */
-    uint64_t *row_revisions; /* of the last change in each row of patches */
+    holm_list pages; /* of patch_page */
+    int slot_count, free_slot;
     /* Of the last change to the base of blocks, to the step or the offset, and to any section. */
     uint64_t base_revision, scale_revision, sections_revision;
     holm_section_data *sections; /* in byte order of name */
     int section_count;
+    zone_list zones; /* in their section */
     holm_heap heap;
     holm_tasks tasks;
+    patch_cache *cache;       /* NULL if patches stay in memory */
+    holm_reader *reader;      /* of the file that patches come from, or NULL; may be shared */
     holm_generator generator; /* of an endless terrain */
     void *plan;               /* of a recipe, or NULL; may be shared */
     size_t plan_size;
     holm_cell_table table; /* of a cell map */
 };
 
+HOT_INLINE bool is_endless(const holm_terrain *terrain) {
+    return !terrain->patches;
+}
+
+/* Of slots. Those of an endless terrain that are free hold a patch of no cells. */
 static inline int patch_count(const holm_terrain *terrain) {
-    return terrain->grid.x.patches * terrain->grid.z.patches;
+    return terrain->slot_count;
 }
 
 static inline holm_rect all_cells(const holm_terrain *terrain) {
-    return (holm_rect){0, 0, terrain->grid.x.cells, terrain->grid.z.cells};
+    return grid_cells(&terrain->grid);
+}
+
+static inline holm_rect all_patches(const holm_terrain *terrain) {
+    return patches_of(all_cells(terrain));
 }
 
 static inline holm_rect all_samples(const holm_terrain *terrain) {
-    return (holm_rect){0, 0, terrain->grid.x.samples, terrain->grid.z.samples};
+    return terrain->settings.style == HOLM_STYLE_BLOCKS ? all_cells(terrain)
+                                                        : samples_of(all_cells(terrain));
 }
 
 HOT_INLINE bool is_blocks(const holm_terrain *terrain) {
@@ -115,8 +136,54 @@ static inline holm_host host_of(const holm_terrain *terrain) {
                        terrain->cpu == CPU_BASELINE};
 }
 
-HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
+static inline patch_page *page_of(const holm_terrain *terrain, int slot) {
+    return (patch_page *)terrain->pages.items + (unsigned)slot / PAGE_SLOTS;
+}
+
+static inline holm_patch *patch_in_slot(const holm_terrain *terrain, int slot) {
+    return page_of(terrain, slot)->patches + (unsigned)slot % PAGE_SLOTS;
+}
+
+static inline patch_notes *notes_in_slot(const holm_terrain *terrain, int slot) {
+    return page_of(terrain, slot)->notes + (unsigned)slot % PAGE_SLOTS;
+}
+
+static inline patch_notes *notes_of(const holm_terrain *terrain, const holm_patch *patch) {
+    return notes_in_slot(terrain, patch->slot);
+}
+
+/* For a bounded terrain. */
+HOT_INLINE holm_patch *table_patch(const holm_terrain *terrain, int patch_column, int patch_row) {
     return &terrain->patches[(unsigned)(patch_row * terrain->grid.x.patches + patch_column)];
+}
+
+HOT_INLINE map_entry *next_map_entry(const holm_terrain *terrain, map_entry *entry) {
+    return terrain->map + ((uint64_t)(entry - terrain->map + 1) & UINT64_MAX >> terrain->map_shift);
+}
+
+/* The factor's halves are 1/ρ and 1/ρ² for the plastic number ρ, which spread any rectangle of
+ * patches evenly. */
+HOT_INLINE map_entry *first_map_entry(const holm_terrain *terrain, uint64_t key) {
+    return terrain->map + (key * UINT64_C(0xc13fa9a991e10da5) >> terrain->map_shift);
+}
+
+/* The key's entry, or the free one where it would go. */
+HOT_INLINE map_entry *map_entry_for(const holm_terrain *terrain, uint64_t key) {
+    map_entry *entry = first_map_entry(terrain, key);
+    while (entry->key != key && entry->patch)
+        entry = next_map_entry(terrain, entry);
+    return entry;
+}
+
+/* Stands for every patch that an endless terrain has no slot for. It has no cells or notes, is not
+ * loaded, and may have any height. */
+extern const holm_patch holm_absent_patch;
+
+HOT_INLINE holm_patch *patch_at(const holm_terrain *terrain, int patch_column, int patch_row) {
+    if (!is_endless(terrain))
+        return table_patch(terrain, patch_column, patch_row);
+    holm_patch *found = map_entry_for(terrain, key_at(patch_column, patch_row))->patch;
+    return found ? found : (holm_patch *)&holm_absent_patch;
 }
 
 HOT_INLINE holm_patch *patch_over(const holm_terrain *terrain, int column, int row) {
@@ -133,10 +200,15 @@ static inline holm_patch *patch_in(const holm_terrain *terrain, holm_rect patche
 holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *host,
                                holm_error *error);
 
-/* Allocates a rectangle of patches as their summaries say. Refuses before allocating any, unless
- * there is room for them all and for `scratch` bytes more. */
-bool holm_allocate_patches(holm_terrain *terrain, holm_rect patches, uint64_t scratch,
-                           holm_error *error);
+/* As far as its summary says. */
+uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patch);
+
+/* Refuses a rectangle of patches unless there is room for those that are not loaded, as far as
+ * their summaries say. */
+bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, holm_error *error);
+
+/* Closes the reader, unless a snapshot still has it. */
+void holm_drop_reader(holm_terrain *terrain);
 
 /* Refuses a terrain whose samples alone are past the limit, before its tables are made. */
 bool holm_may_fit(const holm_settings *settings, const holm_host *host, holm_error *error);
@@ -147,12 +219,16 @@ bool holm_require_cell_map(const holm_terrain *terrain, holm_error *error);
 bool holm_refuse_cell_map(const holm_terrain *terrain, const char *what, holm_error *error);
 
 bool holm_require_loaded(const holm_patch *patch, holm_error *error);
+bool holm_fail_not_loaded(int column, int row, holm_error *error);
 
 /* Adds a patch to the totals, or with a sign of −1 takes it out, as is done around each change. The
  * patches of a new terrain are not yet counted. */
 void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign);
 
-/* Ends every change to a patch: makes the upper pyramid true again, and logs it for readers. */
+/* Makes the upper pyramid and the overview true again, over some cells of a patch. */
+void holm_update_above(holm_terrain *terrain, const holm_patch *patch, holm_rect cells);
+
+/* Ends every change to a patch: does that, and logs it for readers. */
 void holm_publish_patch(holm_terrain *terrain, const holm_patch *patch, holm_change change);
 
 /* Counts and publishes a patch of a new terrain. */

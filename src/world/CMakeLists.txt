@@ -1,2 +1,2 @@
 holm_add_sources(
-    PLAIN describe.c open.c paths.c save.c)
+    PLAIN create.c describe.c extract.c open.c paths.c save.c)

@@ -10,6 +10,14 @@ static uint64_t hash_named(holm_cpu cpu, uint64_t hash, uint64_t number, const c
     return hash_bytes(cpu, bytes, (size_t)(out.at - bytes), hash);
 }
 
+/* An endless terrain may use any. */
+static uint32_t used_layers(const holm_terrain *terrain) {
+    uint32_t layers = 0;
+    for (int i = 0; i < terrain->settings.layer_count; i++)
+        layers |= (uint32_t)(terrain->totals.with_layer[i] > 0 || is_endless(terrain)) << i;
+    return layers;
+}
+
 static uint64_t content_hash(const holm_terrain *terrain) {
     uint8_t geometry[GEOMETRY_SIZE];
     holm_put_geometry(&(byte_writer){geometry}, &terrain->settings);
@@ -18,19 +26,12 @@ static uint64_t content_hash(const holm_terrain *terrain) {
         hash = holm_hash_materials(terrain, hash);
     for (int i = 0; !is_cell_map(terrain) && i < terrain->settings.layer_count; i++) {
         const holm_layer *layer = &terrain->settings.layers[i];
-        if (terrain->totals.with_layer[i])
+        if (used_layers(terrain) >> i & 1)
             hash = hash_named(terrain->cpu, hash, layer->colour, layer->name);
     }
     for (int i = 0; i < terrain->section_count; i++)
         hash = hash_named(terrain->cpu, hash, terrain->sections[i].hash, terrain->sections[i].name);
     return hash;
-}
-
-static uint32_t used_layers(const holm_terrain *terrain) {
-    uint32_t layers = 0;
-    for (int i = 0; i < HOLM_MAX_LAYERS; i++)
-        layers |= (uint32_t)(terrain->totals.with_layer[i] > 0) << i;
-    return layers;
 }
 
 holm_info holm_describe(const holm_terrain *terrain) {

@@ -6,34 +6,29 @@
 #include <errno.h>
 #include <string.h>
 
-static bool read_memory(void *context, uint64_t offset, void *buffer, size_t size) {
-    const uint8_t *const *bytes = context;
-    memcpy(buffer, *bytes + offset, size);
+static bool read_memory(void *bytes, uint64_t offset, void *buffer, size_t size) {
+    memcpy(buffer, (const uint8_t *)bytes + offset, size);
     return true;
 }
 
 holm_terrain *holm_open_memory(const void *bytes, size_t size, const holm_open_def *def,
                                holm_error *error) {
-    const uint8_t *start = bytes;
-    return holm_open_reader(&(holm_reader){read_memory, &start, bytes ? size : 0}, def, error);
+    return holm_open_reader(&(holm_reader){read_memory, (void *)bytes, .size = bytes ? size : 0},
+                            def, error);
 }
 
 static bool check_path(const char *path, holm_error *error) {
     return path || FAIL(error, HOLM_ERROR_ARGUMENT, "the path is NULL");
 }
 
-static bool open_reader(const char *path, holm_reader *reader, holm_error *error) {
-    *reader = (holm_reader){.read = holm_read_at};
-    reader->context = holm_open_input(path, &reader->size, error);
-    return reader->context != NULL;
+static void close_file(void *file) {
+    fclose(file);
 }
 
-static bool close_reader(const char *path, const holm_reader *reader, bool ok, holm_error *error) {
-    if (reader->context)
-        fclose(reader->context);
-    if (!ok)
-        holm_name_file(error, path);
-    return ok;
+static bool open_reader(const char *path, holm_reader *reader, holm_error *error) {
+    *reader = (holm_reader){.read = holm_read_at, .close = close_file};
+    reader->context = holm_open_input(path, &reader->size, error);
+    return reader->context != NULL;
 }
 
 holm_terrain *holm_open(const char *path, const holm_open_def *def, holm_error *error) {
@@ -42,7 +37,8 @@ holm_terrain *holm_open(const char *path, const holm_open_def *def, holm_error *
     holm_reader reader;
     holm_terrain *terrain =
         open_reader(path, &reader, error) ? holm_open_reader(&reader, def, error) : NULL;
-    close_reader(path, &reader, terrain != NULL, error);
+    if (!terrain)
+        holm_name_file(error, path);
     return terrain;
 }
 
@@ -51,7 +47,9 @@ bool holm_peek(const char *path, const holm_host *host, holm_info *info, holm_er
         return false;
     holm_reader reader;
     bool ok = open_reader(path, &reader, error) && holm_peek_reader(&reader, host, info, error);
-    return close_reader(path, &reader, ok, error);
+    if (!ok)
+        holm_name_file(error, path);
+    return ok;
 }
 
 typedef struct {

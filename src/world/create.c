@@ -1,6 +1,6 @@
 /* A terrain from the caller's arrays. */
 #include "base/error.h"
-#include "terrain/build.h"
+#include "stream/build.h"
 #include "terrain/settings.h"
 
 #include <string.h>
@@ -64,15 +64,21 @@ static bool fit_float_heights(const holm_terrain_def *def, holm_settings *settin
                 low, high, steps_to_height(&grid, 0), steps_to_height(&grid, UINT16_MAX));
 }
 
+static bool check_def(const holm_terrain_def *def, holm_error *error) {
+    if (!!def->samples + !!def->heights + !!def->generator.fill > 1)
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "give samples or heights, not both, and no generator with either");
+    if (def->settings.style == HOLM_STYLE_CELLS)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "a cell map is made by holm_create_cell_map");
+    return !def->settings.is_endless || (def->generator.fill && !def->holes && !def->weights) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT, "an endless terrain needs a generator, and no arrays");
+}
+
 holm_terrain *holm_create(const holm_terrain_def *def, holm_error *error) {
     const holm_terrain_def nothing = {0};
     def = def ? def : &nothing;
-    if ((def->samples && def->heights) || def->settings.style == HOLM_STYLE_CELLS) {
-        holm_set_error(error, HOLM_ERROR_ARGUMENT, "%s",
-                       def->samples && def->heights ? "give samples or heights, not both"
-                                                    : "a cell map is made by holm_create_cell_map");
+    if (!check_def(def, error))
         return NULL;
-    }
     holm_settings settings = holm_with_defaults(&def->settings);
     if (!holm_check_settings(&settings, error) ||
         (def->heights && !fit_float_heights(def, &settings, error)))

@@ -1,4 +1,4 @@
-#include "edit/values.h"
+#include "base/values.h"
 
 /* A group starts with its width in bits; past the widest, that counts groups of zeros instead. */
 enum { WIDEST = 16, LONGEST_RUN = UINT8_MAX - WIDEST };

@@ -1,4 +1,4 @@
-/* A quick code for a rectangle of a delta's values. The file's codec is smaller on a whole patch,
+/* A quick code for a small rectangle of values. The patch codec is smaller on a whole patch,
  * but its tables alone are larger than most edits. docs/file-format.md describes both. */
 #ifndef HOLM_VALUES_H
 #define HOLM_VALUES_H

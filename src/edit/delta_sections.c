@@ -1,0 +1,62 @@
+/* The sections of a late joiner's delta, which replace the terrain's. */
+#include "base/hash.h"
+#include "base/shared.h"
+#include "edit/applier.h"
+#include "terrain/sections.h"
+#include "terrain/settings.h"
+
+/* One that has not changed comes without its bytes. */
+static bool take_section(applier *work, holm_section_data *section) {
+    holm_terrain *terrain = work->terrain;
+    *section = (holm_section_data){.hash = take_uint(&work->in, 8)};
+    take_name(&work->in, section->name, HOLM_NAME_SIZE);
+    uint64_t size = take_uint(&work->in, 8);
+    const uint8_t *bytes =
+        size <= bytes_left(&work->in) ? take_bytes(&work->in, (size_t)size) : NULL;
+    if (!bytes || work->in.failed || !holm_is_name(section->name) ||
+        (work->section_count && strcmp(section[-1].name, section->name) >= 0) ||
+        (size && hash_bytes(terrain->cpu, bytes, (size_t)size, 0) != section->hash))
+        return fail_damaged(work, "a section is impossible");
+    const holm_section_data *own = holm_find_section(terrain, section->name);
+    if (own && own->hash == section->hash) {
+        if (!holm_heap_has_room(&terrain->heap, shared_cost(own->size), work->error))
+            return false;
+        *section = *own;
+        holm_share(&terrain->heap, own->bytes, own->size);
+        return true;
+    }
+    if (!size)
+        return FAIL(work->error, HOLM_ERROR_CONFLICT,
+                    "the section \"%s\" is not in the state that the change was made for",
+                    section->name);
+    section->size = size;
+    section->bytes = holm_allocate_shared(&terrain->heap, size, work->error);
+    return section->bytes && memcpy(section->bytes, bytes, (size_t)size);
+}
+
+/* The generator is made from it once, when the terrain is. */
+static bool check_recipe(const applier *work) {
+    const holm_section_data *own = holm_find_section(work->terrain, RECIPE_SECTION);
+    bool is_same = !own;
+    for (int i = 0; i < work->section_count; i++) {
+        if (!strcmp(work->sections[i].name, RECIPE_SECTION))
+            is_same = own && own->hash == work->sections[i].hash;
+    }
+    return is_same || FAIL(work->error, HOLM_ERROR_CONFLICT,
+                           "the change is for a terrain that was generated from another recipe");
+}
+
+bool holm_take_sections(applier *work) {
+    int count = (int)take_uint(&work->in, 2);
+    if (count > HOLM_MAX_SECTIONS)
+        return fail_damaged(work, "it lists too many sections");
+    work->sections = holm_allocate(&work->terrain->heap, SECTION_TABLE_SIZE, work->error);
+    bool ok = work->sections != NULL;
+    while (ok && work->section_count < count) {
+        ok = take_section(work, &work->sections[work->section_count]);
+        work->section_count += ok;
+    }
+    return ok && check_recipe(work) &&
+           (holm_find_zones(work->terrain, work->sections, count, &work->zones) ||
+            fail_damaged(work, "its zones are impossible"));
+}
