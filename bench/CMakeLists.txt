@@ -11,7 +11,8 @@ find_library(JXL_LIBRARY jxl HINTS ${HOLM_PEERS}/lib REQUIRED)
 add_executable(holm_bench
     bodies.cpp bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
     stb_dxt.cpp textures.cpp
-    block_meshes.cpp)
+    block_meshes.cpp
+    lattice.cpp)
 holm_set_options(holm_bench)
 target_compile_features(holm_bench PRIVATE cxx_std_17)
 target_sources(holm_bench PRIVATE block_queries.cpp)

@@ -106,6 +106,7 @@ void bench_edits(const holm_host &host);
 void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);
 void bench_drawing(const Scene &scene, const holm_host &host);
+void bench_lattice(const holm_host &host);
 void bench_block_meshes(const holm_host &host);
 void bench_sizes(const std::vector<std::string> &paths);
 

@@ -9,7 +9,7 @@
 int main(int argc, char **argv) {
     const std::set<std::string> parts = {"queries",  "bodies",  "files", "sizes",
                                          "textures", "drawing", "edits"},
-                                maps = {"island", "tile", "small", "blocks"};
+                                maps = {"island", "tile", "small", "blocks", "cells"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
         return 0;
@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
             give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits]... "
-                    "[island|tile|small|blocks]... [alone] [baseline]\n"
+                    "[island|tile|small|blocks|cells]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
@@ -65,6 +65,8 @@ int main(int argc, char **argv) {
         run(generated_scene(257, host));
     if (wanted("drawing", parts) && wanted("blocks", maps))
         bench_block_meshes(host);
+    if (wanted("drawing", parts) && wanted("cells", maps))
+        bench_lattice(host);
     if (wanted("sizes", parts) && !corpus.empty())
         bench_sizes({corpus + "/srtm/N55W003.hgt", corpus + "/srtm/N42E001.hgt",
                      corpus + "/geotiff/mt_hood_utm.tif",

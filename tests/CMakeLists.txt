@@ -36,6 +36,7 @@ foreach(name coordinates terrain heights rays files damage meshes draw_lists tex
     holm_add_test(${name})
 endforeach()
 holm_add_test(block_meshes)
+holm_add_test(lattice)
 holm_add_test(format reference_plane.c reference_reader.c)
 
 target_sources(test_support PRIVATE area_checks.c ray_checks.c shape_checks.c)

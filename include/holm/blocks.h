@@ -47,8 +47,9 @@ HOLM_API bool holm_make_block_mesh(const holm_terrain *terrain, const holm_block
  * stone under snow, ash and lava, or for want of dirt. Otherwise it is the layer itself. */
 HOLM_API int holm_default_riser(const holm_settings *settings, int layer);
 
-/* A mesh depends on its blocks and on those that touch them. This gives the chunks that a
- * holm_change's cells make stale, counted in chunks of `size` blocks a side from block (0, 0). */
+/* A mesh depends on its blocks, or its map cells, and on those that touch them. This gives the
+ * chunks that a holm_change's cells make stale, counted in chunks of `size` cells a side from cell
+ * (0, 0). */
 HOLM_API holm_rect holm_stale_chunks(const holm_terrain *terrain, holm_rect changed, int32_t size);
 
 #endif

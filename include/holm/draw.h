@@ -53,7 +53,7 @@ typedef struct {
 } holm_draw_list;
 
 /* The measured error of each patch at each level. It follows changes to the terrain, which must
- * outlive it. Use it from one thread at a time. Blocks are refused. */
+ * outlive it. Use it from one thread at a time. Blocks and cell maps are refused. */
 typedef struct holm_lod holm_lod;
 
 typedef struct {

@@ -6,6 +6,7 @@
 #define HOLM_GL_H
 
 #include "holm/draw.h"
+#include "holm/instances.h"
 
 typedef struct holm_gl holm_gl;
 
@@ -31,8 +32,16 @@ typedef enum {
     HOLM_GL_LEVELS   /* shaded, with a tint for each level */
 } holm_gl_mode;
 
+/* Things of the host's, lit as the ground is. Each run of one shape is a draw call. */
 typedef struct {
-    double pixel_error;   /* 0 means 1; far blocks are joined while under four times this wide */
+    const holm_instance *instances;
+    size_t count;
+    holm_point relative_to; /* added to every position */
+    bool casts_shadows;     /* then any change to it has the shadow map drawn again */
+} holm_gl_batch;
+
+typedef struct {
+    double pixel_error;   /* 0 means 1; far cells are joined while under four times this wide */
     bool full_detail;     /* level 0 everywhere */
     holm_point sun;       /* the direction towards it; zero means an afternoon in the south-west */
     double haze_distance; /* metres in which haze hides half; 0 suits the terrain, or INFINITY */
@@ -40,11 +49,13 @@ typedef struct {
     holm_gl_mode mode;
     bool wireframe; /* not on OpenGL ES */
     bool no_sky, no_water, no_shadows;
+    const holm_gl_batch *batches;
+    size_t batch_count;
 } holm_gl_frame;
 
-/* Of the view itself: the shadow map is drawn only when the sun or the ground has changed. */
+/* Of the view itself: the shadow map is drawn only when what it shows has changed. */
 typedef struct {
-    int32_t patches, draw_calls; /* blocks have chunks for patches */
+    int32_t patches, draw_calls; /* blocks and cell maps have chunks for patches */
     uint64_t triangles;
     uint64_t uploaded; /* bytes of texture or mesh */
 } holm_gl_stats;

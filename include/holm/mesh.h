@@ -1,5 +1,5 @@
 /* Triangles for smooth terrain: one flat patch that a shader displaces, or finished chunks. Blocks
- * are refused here, and have holm/blocks.h.
+ * are refused here, and have holm/blocks.h. Cell maps have holm/lattice.h.
  *
  * Level 0 has two triangles for each cell, and each level above doubles the squares' side. Every
  * level keeps all the vertices of its outline, so any two meet without cracks. Triangles are
@@ -53,7 +53,7 @@ typedef struct {
 } holm_mesh;
 
 /* A finished mesh, with the exact outline of each hole at every level. The cells next to the
- * rectangle must be loaded too. */
+ * rectangle must be loaded too. On a cell map this is holm_make_lattice, with its bounds. */
 HOLM_API bool holm_make_chunk(const holm_terrain *terrain, const holm_chunk_def *def,
                               holm_mesh *mesh, holm_error *error);
 
@@ -62,7 +62,8 @@ typedef struct {
     double error; /* the greatest vertical distance from the true surface, anywhere, in metres */
 } holm_chunk_level;
 
-/* The coarsest level at which a chunk of these cells is within `max_error` metres. */
+/* The coarsest level at which a chunk of these cells is within `max_error` metres. Cell maps are
+ * refused. */
 HOLM_API bool holm_choose_level(const holm_terrain *terrain, holm_rect cells, double max_error,
                                 holm_chunk_level *chosen, holm_error *error);
 

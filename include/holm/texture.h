@@ -1,6 +1,6 @@
 /* Textures with a texel for each cell: normals, layer weights and holes. Heights need no call of
  * their own: holm_read_samples gives them as the GPU takes them. The normals of blocks are those of
- * their tops, straight up. */
+ * their tops, straight up. Cell maps are refused, and have holm_make_cell_image. */
 #ifndef HOLM_TEXTURE_H
 #define HOLM_TEXTURE_H
 

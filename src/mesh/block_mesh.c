@@ -28,9 +28,11 @@ int holm_default_riser(const holm_settings *settings, int layer) {
 }
 
 holm_rect holm_stale_chunks(const holm_terrain *terrain, holm_rect changed, int32_t size) {
-    if (!terrain || size < 1 || !area_of(changed = holm_intersect(changed, all_cells(terrain))))
+    if (!terrain || size < 1 || !area_of(changed = holm_intersect(changed, public_cells(terrain))))
         return (holm_rect){0};
-    holm_rect cells = holm_cells_touching(&terrain->grid, samples_of(changed));
+    /* A cell map's changes name the neighbours already. */
+    holm_rect cells =
+        is_cell_map(terrain) ? changed : holm_cells_touching(&terrain->grid, samples_of(changed));
     int column = cells.column / size, row = cells.row / size;
     return (holm_rect){column, row, (cells.column + cells.columns - 1) / size - column + 1,
                        (cells.row + cells.rows - 1) / size - row + 1};
@@ -99,12 +101,6 @@ static block_plan begin_plan(const holm_terrain *terrain, const holm_block_mesh_
 }
 
 /* With no memory, only `used` grows. */
-static void *carve(uint8_t *memory, uint64_t *used, uint64_t count, size_t size) {
-    void *part = memory ? memory + *used : NULL;
-    *used += heap_cost(count * size);
-    return part;
-}
-
 /* Gives the size that the arrays need. */
 static uint64_t lay_out_plan(block_plan *plan, uint8_t *memory) {
     uint64_t columns = (uint64_t)plan->columns, rows = (uint64_t)plan->rows, used = 0;

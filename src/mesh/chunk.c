@@ -1,4 +1,5 @@
 /* Finished meshes of a rectangle of cells. */
+#include "holm/lattice.h"
 #include "mesh/level_error.h"
 #include "mesh/mesh_call.h"
 #include "query/colour.h"
@@ -14,14 +15,6 @@ typedef struct {
 } chunk;
 
 static const uint32_t UNUSED = UINT32_MAX;
-
-static bool any_holes(const holm_terrain *terrain, holm_rect patches) {
-    for (int i = 0; i < (int)area_of(patches); i++) {
-        if (patch_in(terrain, patches, i)->holes)
-            return true;
-    }
-    return false;
-}
 
 /* Reads what the cells are made from. After a failure the chunk must still be closed. */
 static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cells,
@@ -100,12 +93,6 @@ static void count_mesh(const chunk *piece, holm_mesh *counts) {
     }
     counts->vertex_count = used;
     counts->index_count = marker.count;
-}
-
-static void put_floats(float *to, holm_point point) {
-    to[0] = (float)point.x;
-    to[1] = (float)point.y;
-    to[2] = (float)point.z;
 }
 
 /* From the samples on either side, or on one side at the terrain's edge. */
@@ -201,6 +188,11 @@ bool holm_make_chunk(const holm_terrain *terrain, const holm_chunk_def *def, hol
                      holm_error *error) {
     const holm_chunk_def defaults = {0};
     def = def ? def : &defaults;
+    if (terrain && is_cell_map(terrain))
+        return holm_make_lattice(terrain,
+                                 &(holm_lattice_def){def->cells, def->relative_to,
+                                                     def->short_indices, .level = def->level},
+                                 mesh, error);
     if (!check_mesh_call(mesh, def->relative_to, def->level, error))
         return false;
     chunk piece;

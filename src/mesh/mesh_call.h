@@ -11,6 +11,9 @@
 static inline bool check_smooth(const holm_terrain *terrain, holm_error *error) {
     if (!terrain)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain is NULL");
+    if (is_cell_map(terrain))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "this is for smooth terrain; holm_make_lattice meshes a cell map");
     return !is_blocks(terrain) ||
            FAIL(error, HOLM_ERROR_ARGUMENT,
                 "this is for smooth terrain; holm_make_block_mesh meshes blocks");
@@ -23,6 +26,27 @@ static inline bool check_mesh_call(const holm_mesh *mesh, holm_point relative_to
     return (unsigned)level < HOLM_MAX_LEVELS ||
            FAIL(error, HOLM_ERROR_ARGUMENT, "a level is from 0 to %d, not %d", HOLM_MAX_LEVELS - 1,
                 level);
+}
+
+static inline bool any_holes(const holm_terrain *terrain, holm_rect patches) {
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        if (patch_in(terrain, patches, i)->holes)
+            return true;
+    }
+    return false;
+}
+
+static inline void put_floats(float *to, holm_point point) {
+    to[0] = (float)point.x;
+    to[1] = (float)point.y;
+    to[2] = (float)point.z;
+}
+
+/* The next array in one block of scratch memory. NULL with no memory, or for no items. */
+static inline void *carve(uint8_t *memory, uint64_t *used, uint64_t count, size_t size) {
+    uint64_t start = *used;
+    *used += heap_cost(count * size);
+    return memory && count ? memory + start : NULL;
 }
 
 static inline bool wants_vertices(const holm_mesh *mesh) {

@@ -208,6 +208,9 @@ bool holm_make_texture(const holm_terrain *terrain, const holm_texture_def *def,
                        holm_texture *texture, void *bytes, holm_error *error) {
     if (!terrain || !texture)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the texture is NULL");
+    if (is_cell_map(terrain))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "a cell map has no normal or weight maps; see holm_make_cell_image");
     texture_job job = {
         .terrain = terrain, .def = def ? *def : (holm_texture_def){0}, .bytes = bytes};
     if (is_unset(job.def.cells))
