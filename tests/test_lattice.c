@@ -26,8 +26,12 @@ static holm_terrain *random_map(int number) {
                 cells[(row + i / reach) * columns + column + i % reach] = cell;
         }
     }
-    holm_cell_map_def def = {
-        columns, rows, number % 5 ? 2.5 : 1, {number % 2 * 1e7, 3, -7}, .cells = cells};
+    holm_cell_map_def def = {columns,
+                             rows,
+                             number % 5 ? 2.5 : 1,
+                             {number % 2 * 1e7, 3, -7},
+                             .cells = cells,
+                             .host.baseline_cpu = number % 3 == 1};
     holm_terrain *map = holm_create_cell_map(&def, NULL);
     assert_non_null(map);
     free(cells);

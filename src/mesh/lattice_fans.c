@@ -10,12 +10,9 @@ static bool is_plain(const lattice_plan *plan, int column, int row) {
         const uint64_t *beside = colour_row(plan, row + step) + column;
         differences |= (beside[-1] ^ colour) | (beside[0] ^ colour) | (beside[1] ^ colour);
     }
-    uint16_t inside = sample_row(plan, SIDE * row + 1)[SIDE * column + 1];
-    for (int i = 0; i < 2; i++) {
-        const uint16_t *side = sample_row(plan, SIDE * (row + i)) + (column << MAP_SHIFT);
-        differences |= (unsigned)((side[0] ^ inside) | (side[SIDE] ^ inside));
-    }
-    return !differences;
+    uint8_t level = profile_row(plan, SIDE * row + 1)[column] ? ALL_SUNK : 0;
+    return !differences && profile_row(plan, SIDE * row)[column] == level &&
+           profile_row(plan, SIDE * (row + 1))[column] == level;
 }
 
 static uint8_t *role_at(const lattice_plan *plan, int column, int row) {

@@ -6,54 +6,34 @@
 static uint64_t lay_out(lattice_plan *plan, bool has_holes, uint8_t *memory) {
     holm_rect cells = plan->cells;
     bool has_fans = plan->def.merge || plan->def.level;
-    uint64_t used = 0, row = (uint64_t)plan->lines.columns;
-    plan->samples =
-        carve(memory, &used, area_of(samples_of(to_grid(plan->terrain, cells))), sizeof(uint16_t));
+    uint64_t used = 0, row = CELL_LINES * ((uint64_t)cells.columns + 1);
+    plan->profiles = carve(memory, &used, area_of(samples_of(cells)), 2);
     plan->colours = carve(memory, &used, area_of(widened(cells, 1)), sizeof(uint64_t));
     plan->roles = carve(memory, &used, area_of(cells), 1);
     plan->numbers =
         carve(memory, &used, has_fans || has_holes ? area_of(plan->lines) : 0, sizeof(uint32_t));
     plan->fans = carve(memory, &used, has_fans ? area_of(cells) : 0, sizeof(holm_rect));
-    plan->row_samples = carve(memory, &used, row, sizeof(int32_t));
-    plan->row_xs = carve(memory, &used, row, sizeof(float));
-    plan->row_us = carve(memory, &used, row, sizeof(float));
+    plan->row.positions = carve(memory, &used, row, 3 * sizeof(float));
+    plan->row.normals = carve(memory, &used, row, 3 * sizeof(float));
+    plan->row.colours = carve(memory, &used, row, 4);
+    plan->row.uvs = carve(memory, &used, row, 2 * sizeof(float));
+    plan->row.samples = carve(memory, &used, row, 2 * sizeof(int32_t));
+    plan->xs = carve(memory, &used, row, 3 * sizeof(float));
+    plan->us = carve(memory, &used, row, sizeof(float));
     return used;
 }
 
-/* Every cell beside the chunk is in the border of one of the chunk's own patches. */
-static void gather_row(const lattice_plan *plan, int row) {
-    const holm_terrain *terrain = plan->terrain;
-    holm_rect cells = plan->def.cells, map = public_cells(terrain);
-    int own_row = clamp_int(row, 0, cells.rows - 1);
-    int map_row = clamp_int(cells.row + row, 0, map.rows - 1);
-    uint64_t *colours = colour_row(plan, row);
-    uint8_t *roles = plan->roles + index_in(plan->cells, 0, own_row);
-    for (int column = -1; column <= cells.columns; column++) {
-        int own_column = clamp_int(column, 0, cells.columns - 1);
-        uint16_t packed =
-            packed_cell(patch_of_map_cell(terrain, cells.column + own_column, cells.row + own_row),
-                        clamp_int(cells.column + column, 0, map.columns - 1), map_row);
-        colours[column] = spread_colour(colour_of(terrain, packed));
-        if (column == own_column && row == own_row)
-            roles[column] = packed & HOLE_BIT ? HOLE_CELL : WHOLE_CELL;
-    }
-}
-
 static bool write_mesh(lattice_plan *plan, holm_mesh *mesh, holm_error *error) {
-    if (!holm_read_samples(plan->terrain, samples_of(to_grid(plan->terrain, plan->def.cells)),
-                           plan->samples, error))
-        return false;
-    for (int row = -1; row <= plan->cells.rows; row++)
-        gather_row(plan, row);
+    holm_gather_lattice(plan);
     if (plan->numbers)
         holm_plan_fans(plan);
     if (!claim_room(mesh, plan->vertex_count, plan->index_count, plan->def.short_indices,
                     "84x84 cells", error))
         return false;
     if (wants_vertices(mesh))
-        holm_write_lattice_vertices(plan, mesh);
+        DISPATCH(plan->terrain->cpu, holm_write_lattice_vertices)(plan, mesh);
     if (mesh->indices)
-        holm_write_lattice_indices(plan, mesh->indices);
+        DISPATCH(plan->terrain->cpu, holm_write_lattice_indices)(plan, mesh->indices);
     return true;
 }
 

@@ -41,7 +41,8 @@ typedef struct {
 /* Cones face every way, so that a range does not look stamped out. */
 static float yaw_at(holm_shape shape, int column, int row) {
     const float radians_per_step = 6.2831853f / 256;
-    uint32_t mixed = ((uint32_t)column * 0x9e3779b1u + (uint32_t)row) * 0x85ebca6bu;
+    uint32_t mixed = ((uint32_t)column << 16 | (uint32_t)row) * 0x9e3779b1u;
+    mixed = (mixed ^ mixed >> 16) * 0x85ebca6bu;
     return shape > HOLM_SHAPE_CRATER ? 0 : (float)(mixed >> 24) * radians_per_step;
 }
 
