@@ -125,7 +125,7 @@ const command EXPORT_COMMAND = {
                "  .png .r16 .raw   heights in 16 bits\n"
                "  .r32 .exr        heights as floats from 0 to 1\n"
                "  .tif             heights in metres, as GeoTIFF\n"
-               "  .glb .obj .stl   a mesh\n"
+               "  .glb .obj .stl   a mesh, with a cell map's props\n"
                "  .dds             the normal map, with the weight maps beside it\n",
     .options = {OPTIONS, PAINT_OPTIONS},
     .run = run};

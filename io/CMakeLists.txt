@@ -7,8 +7,8 @@ list(FILTER EXR_LINK_LIBRARIES INCLUDE REGEX OpenEXRCore)
 
 holm_add_objects(holm_io_objects
     dds.c download.c elevation.c export.c export_rows.c exr.c glb.c height_range.c height_scale.c
-    import.c import_urls.c mesh_export.c mesh_export_blocks.c mesh_export_patches.c obj.c png.c
-    raster.c raw.c splat.c stl.c value_range.c voids.c)
+    import.c import_urls.c mesh_export.c mesh_export_blocks.c mesh_export_patches.c
+    mesh_export_props.c obj.c png.c raster.c raw.c splat.c stl.c value_range.c voids.c)
 target_include_directories(holm_io_objects SYSTEM PRIVATE
     ${PNG_INCLUDE_DIRS} ${EXR_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS})
 

@@ -72,6 +72,9 @@ static bool write_weights(holm_exporter *exporter, int number, holm_error *error
 }
 
 bool holm_write_dds(holm_exporter *exporter, holm_error *error) {
+    if (exporter->is_cell_map)
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "a cell map has no normal or weight maps; its .glb or .obj has the colours");
     return write_map(exporter, (holm_texture_def){.map = HOLM_MAP_NORMALS}, exporter->output.file,
                      error) &&
            write_weights(exporter, 0, error);

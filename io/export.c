@@ -40,6 +40,19 @@ static const export_format *find_format(const holm_exporter *exporter, holm_erro
     return NULL;
 }
 
+static void count_in_quarters(holm_exporter *exporter) {
+    enum { QUARTERS = 1 << MAP_SHIFT };
+    holm_settings *settings = &exporter->info.settings;
+    holm_rect map = exporter->cells;
+    exporter->is_cell_map = true;
+    exporter->cells = (holm_rect){QUARTERS * map.column, QUARTERS * map.row, QUARTERS * map.columns,
+                                  QUARTERS * map.rows};
+    settings->style = HOLM_STYLE_SMOOTH;
+    settings->columns = exporter->cells.columns + 1;
+    settings->rows = exporter->cells.rows + 1;
+    settings->spacing_x = settings->spacing_z = settings->spacing_x / QUARTERS;
+}
+
 static bool choose_cells(holm_exporter *exporter, holm_error *error) {
     holm_settings *settings = &exporter->info.settings;
     holm_rect all = exporter->info.cells, cells = all;
@@ -56,6 +69,8 @@ static bool choose_cells(holm_exporter *exporter, holm_error *error) {
     settings->origin_z += cells.row * settings->spacing_z;
     settings->columns -= all.columns - cells.columns;
     settings->rows -= all.rows - cells.rows;
+    if (settings->style == HOLM_STYLE_CELLS)
+        count_in_quarters(exporter);
     return true;
 }
 
@@ -71,6 +86,8 @@ static bool write_file(holm_exporter *exporter, holm_error *error) {
     bool ok = format->kind == HOLM_EXPORTED_HEIGHTS
                   ? holm_write_rows(exporter, format->write, error)
                   : format->write(exporter, error);
+    if (exporter->is_cell_map)
+        exporter->report.lost_holes >>= 2 * MAP_SHIFT;
     return holm_end_replacement(&exporter->output, ok, error);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/disk.h"
 #include "raster.h"
+#include "terrain/coordinates.h"
 
 typedef struct {
     const holm_terrain *terrain;
@@ -11,6 +12,8 @@ typedef struct {
     holm_export_def def;
     bool is_flat; /* it is the patch mesh, at flat_level, and has only positions */
     int flat_level;
+    /* A cell map is written as the smooth grid that it is, four cells to each of its own. */
+    bool is_cell_map;
     holm_rect cells; /* to write */
     holm_info info;  /* with the size and origin of those */
     holm_heap heap;
@@ -25,6 +28,13 @@ typedef struct {
 
 static inline bool exports_blocks(const holm_exporter *exporter) {
     return exporter->info.settings.style == HOLM_STYLE_BLOCKS;
+}
+
+/* The map cells that hold some of the grid's. */
+static inline holm_rect map_cells_of(holm_rect cells) {
+    return (holm_rect){cells.column >> MAP_SHIFT, cells.row >> MAP_SHIFT,
+                       divide_up(cells.columns, 1 << MAP_SHIFT),
+                       divide_up(cells.rows, 1 << MAP_SHIFT)};
 }
 
 static inline holm_rect exported_texels(const holm_exporter *exporter) {

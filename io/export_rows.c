@@ -1,6 +1,16 @@
 /* The rows of heights that a heightmap is written from. */
 #include "export.h"
 
+static bool read_holes(const holm_exporter *exporter, holm_rect line, uint8_t *holes,
+                       holm_error *error) {
+    if (!holm_read_holes(exporter->terrain, exporter->is_cell_map ? map_cells_of(line) : line,
+                         holes, error))
+        return false;
+    for (int column = line.columns - 1; exporter->is_cell_map && column > 0; column--)
+        holes[column] = holes[column >> MAP_SHIFT];
+    return true;
+}
+
 /* A sample is a void only if every cell that touches it is a hole, since a void takes all its cells
  * with it on the way back. A hole with no such corner is lost. */
 static bool mark_voids(holm_exporter *exporter, int row, holm_error *error) {
@@ -10,7 +20,7 @@ static bool mark_voids(holm_exporter *exporter, int row, holm_error *error) {
     const uint8_t *voids_above = exporter->voids[~row & 1];
     holm_rect line = {exporter->cells.column, exporter->cells.row + min_int(row, cell_rows - 1),
                       cells, 1};
-    if (!holm_read_holes(exporter->terrain, line, below, error))
+    if (!read_holes(exporter, line, below, error))
         return false;
     for (int column = 0; column <= cells; column++) {
         int left = max_int(column - 1, 0), right = min_int(column, cells - 1);

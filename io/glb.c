@@ -73,12 +73,12 @@ static json_t *add_attributes(json_t *accessors, const glb_writer *writer, int g
     return attributes;
 }
 
-/* Smooth ground has its colours in its vertices, and blocks in their materials. */
+/* Blocks have their colours in their materials, and all else in its vertices. */
 static json_t *material(const holm_exporter *exporter, const glb_writer *writer, int group) {
-    char name[GROUP_NAME_SIZE] = "ground";
+    char name[GROUP_NAME_SIZE];
     double colour[3] = {1, 1, 1};
+    name_group(exporter, group, name);
     if (exports_blocks(exporter)) {
-        name_group(exporter, group, name);
         for (int i = 0; i < 3; i++)
             colour[i] =
                 writer->linear[layer_of_group(exporter, group)->colour >> (16 - 8 * i) & 0xff] /

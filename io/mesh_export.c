@@ -63,6 +63,7 @@ bool holm_write_mesh(holm_exporter *exporter, const holm_mesh_format *format, ho
                      offset_for(settings->height_offset, 16 * settings->height_step),
                      offset_for(settings->origin_z, settings->spacing_z)};
     holm_mesh_source source = exports_blocks(exporter) ? holm_block_source(exporter->cells)
+                              : exporter->is_cell_map  ? holm_cell_map_source(exporter->cells)
                                                        : holm_patch_source(exporter->cells);
     holm_mesher work = {exporter, format, source.pieces,
                         .space = holm_allocate(&exporter->heap, source.space_size, error)};

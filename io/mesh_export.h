@@ -7,7 +7,9 @@
 
 #include <string.h>
 
-/* Of blocks: each layer's tops, and then each layer's sides. Smooth terrain has only the first. */
+/* Of blocks: each layer's tops, and then each layer's sides. Other ground is all in the first, and
+ * a cell map's props are in the second. */
+enum { GROUND_GROUP, PROPS_GROUP };
 enum { MESH_GROUPS = 2 * HOLM_MAX_LAYERS, GROUP_NAME_SIZE = HOLM_NAME_SIZE + 8 };
 
 static inline const holm_layer *layer_of_group(const holm_exporter *exporter, int group) {
@@ -15,8 +17,11 @@ static inline const holm_layer *layer_of_group(const holm_exporter *exporter, in
 }
 
 static inline void name_group(const holm_exporter *exporter, int group, char *name) {
-    snprintf(name, GROUP_NAME_SIZE, "%s_%s", layer_of_group(exporter, group)->name,
-             group < HOLM_MAX_LAYERS ? "top" : "side");
+    if (!exports_blocks(exporter))
+        snprintf(name, GROUP_NAME_SIZE, "%s", group == PROPS_GROUP ? "props" : "ground");
+    else
+        snprintf(name, GROUP_NAME_SIZE, "%s_%s", layer_of_group(exporter, group)->name,
+                 group < HOLM_MAX_LAYERS ? "top" : "side");
 }
 
 typedef struct {
@@ -71,6 +76,16 @@ typedef struct {
 
 holm_mesh_source holm_patch_source(holm_rect cells);
 holm_mesh_source holm_block_source(holm_rect cells);
+holm_mesh_source holm_cell_map_source(holm_rect cells);
+
+/* The exported cells of one patch, counted from the first that has any. */
+static inline holm_rect cells_of_piece(const holm_mesher *work, int piece) {
+    holm_rect patches = work->pieces;
+    holm_rect whole = {(patches.column + piece % patches.columns) * PATCH_CELLS,
+                       (patches.row + piece / patches.columns) * PATCH_CELLS, PATCH_CELLS,
+                       PATCH_CELLS};
+    return holm_intersect(whole, work->exporter->cells);
+}
 
 /* Fills in what came before the part, and counts or writes it. */
 bool holm_add_part(holm_mesher *work, holm_mesh_part part, size_t new_vertices, holm_error *error);

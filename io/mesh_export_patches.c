@@ -1,7 +1,7 @@
-/* The parts of a smooth mesh: its patches, which share their border vertices. */
+/* The parts of a smooth mesh or a lattice: its patches, which share their border vertices. */
 #include "mesh_export.h"
 
-#include "terrain/coordinates.h"
+#include "holm/lattice.h"
 
 enum {
     MOST_VERTICES = PATCH_SAMPLES * PATCH_SAMPLES,
@@ -72,7 +72,7 @@ static bool choose_level(const holm_mesher *work, holm_rect cells, uint8_t *leve
                          holm_error *error) {
     holm_exporter *exporter = work->exporter;
     holm_chunk_level chosen = {exporter->flat_level, 0};
-    if (exporter->def.simplify &&
+    if (exporter->def.simplify && !exporter->is_cell_map &&
         !holm_choose_level(exporter->terrain, cells, exporter->def.max_error, &chosen, error))
         return false;
     *level = (uint8_t)chosen.level;
@@ -80,18 +80,23 @@ static bool choose_level(const holm_mesher *work, holm_rect cells, uint8_t *leve
     return true;
 }
 
+static bool make_mesh(const holm_exporter *exporter, holm_rect cells, int level, holm_mesh *mesh,
+                      holm_error *error) {
+    holm_point offset = exporter->report.mesh_offset;
+    if (!exporter->is_cell_map)
+        return holm_make_chunk(exporter->terrain, &(holm_chunk_def){cells, level, offset, false},
+                               mesh, error);
+    holm_lattice_def def = {map_cells_of(cells), offset, .merge = exporter->def.simplify};
+    return holm_make_lattice(exporter->terrain, &def, mesh, error);
+}
+
 static bool visit_patch(holm_mesher *work, int index, holm_error *error) {
     holm_exporter *exporter = work->exporter;
     workspace *space = work->space;
     bool is_writing = work->is_writing;
-    holm_rect patches = work->pieces;
-    holm_rect whole = {(patches.column + index % patches.columns) * PATCH_CELLS,
-                       (patches.row + index / patches.columns) * PATCH_CELLS, PATCH_CELLS,
-                       PATCH_CELLS};
-    holm_rect cells = holm_intersect(whole, exporter->cells);
+    holm_rect cells = cells_of_piece(work, index);
     if (!is_writing && !choose_level(work, cells, &space->levels[index], error))
         return false;
-    holm_chunk_def def = {cells, space->levels[index], exporter->report.mesh_offset, false};
     holm_mesh_part part = {{.positions = space->positions,
                             .samples = space->samples,
                             .vertex_capacity = MOST_VERTICES,
@@ -102,7 +107,7 @@ static bool visit_patch(holm_mesher *work, int index, holm_error *error) {
         part.mesh.normals = space->normals;
         part.mesh.colours = space->colours;
     }
-    if (!holm_make_chunk(exporter->terrain, &def, &part.mesh, error))
+    if (!make_mesh(exporter, cells, space->levels[index], &part.mesh, error))
         return false;
     if (part.mesh.normals)
         map_to_textures(exported_texels(exporter), &part.mesh, space->uvs);

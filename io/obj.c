@@ -107,7 +107,7 @@ static bool write_part(holm_exporter *exporter, const holm_mesh_part *part, void
         if (is_new_vertex(part, i))
             out.size += (size_t)(put_vertex(to, exporter, context, &part->mesh, i) - to);
     }
-    if (exports_blocks(exporter)) {
+    if (exports_blocks(exporter) || exporter->is_cell_map) {
         char name[GROUP_NAME_SIZE], *to = (char *)make_room(&out, LONGEST_VERTEX);
         name_group(exporter, part->group, name);
         out.size += (size_t)(put_text(put_text(put_text(to, "g "), name), "\n") - to);

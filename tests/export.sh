@@ -53,6 +53,20 @@ gdal_translate -q -scale 0 1000 2 3 map.tif edited.tif
 says "4x3" import edited.tif
 heights_are '[null, null, 2.002, 2.003, 2.004, 2.005, 2.006, 2.007, 2.008, 2.009, 2.01, 2.011]' 1e-6
 
+# A cell map gives its quarter-cell samples, and they read back as the same ground and holes.
+holm import "$source_folder/examples/showcase.cells" cells.holm --spacing 3 --origin 100,-50 >/dev/null
+echo '[{"op": "hole", "at": [137.5, -6.5], "radius": 1}]' >hole.json
+holm edit cells.holm hole.json -o source.holm >/dev/null
+says "1 cells of holes are written as ground" holm export source.holm map.png
+jq -nr 'range(131; 160; 0.37) as $x | range(-19; 1; 0.41) | "\($x) \(.)"' >places.txt
+for ending in png r16 r32 exr tif; do
+    read -ra options < <(holm export source.holm "cells.$ending" --area 130,-20,160,1 | sed -n 's/.*import with: //p')
+    says "41x29 samples" import "cells.$ending" "${options[@]}"
+    [[ $ending == png || $ending == r16 ]] && original=cells.holm || original=source.holm
+    paste <(holm query "$original" height <places.txt) <(holm query out.holm height <places.txt) |
+        jq -s '[_nwise(2) | .[0].y as $y | .[1].y | . == $y or (. - $y | fabs) < 1e-9] | all' | holds '.[0]'
+done
+
 refuses 2 "one of .png" holm export source.holm map.jpg
 refuses 1 "cannot create" holm export source.holm missing/map.png
 

@@ -19,14 +19,20 @@ holm import part.png blocks.holm --style blocks --height-range 0,600 >/dev/null
 holm import holed.asc far_blocks.holm --style blocks --origin 1e7,-1e7 >/dev/null
 says "at most 0.05 m" holm export blocks.holm blocks.glb
 says "at most 0 m" holm export far_blocks.holm far_blocks.glb --max-error 1
+holm import "$source_folder/examples/showcase.cells" cells.holm --origin 1e7,0 >/dev/null
+says "at most 0 m" holm export cells.holm cells.glb
+says "at most 0 m" holm export cells.holm merged_cells.glb --max-error 0
+says "288 triangles, 169 vertices" holm export cells.holm lake.glb --area 10000011,13,10000015,17
+says "$(holm export cells.holm cells.obj | cut -d ' ' -f 2,3)" holm export cells.holm cells.stl
 NODE_PATH=$tools/node_modules node -e '
     for (const path of process.argv.slice(1))
         require("gltf-validator").validateBytes(require("fs").readFileSync(path))
             .then(report => console.log(JSON.stringify(report.issues)))' ./*.glb |
-    holds 'length == 8 and all(.numErrors + .numWarnings == 0)'
+    holds 'length == 11 and all(.numErrors + .numWarnings == 0)'
 
 refuses 2 "--max-error is for meshes" holm export island.holm out.png --max-error 1
 refuses 2 "the terrain covers 0,0,599,599" holm export island.holm out.glb --area 700,0,800,9
+refuses 2 "no normal or weight maps" holm export cells.holm out.dds
 refuses 2 "levels 0 to 2" holm patch out.obj --patch-size 32 --level 3
 
 holm export island.holm part.tif --area 250,300,290.5,310 >/dev/null

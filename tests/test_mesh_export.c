@@ -267,6 +267,54 @@ TEST(a_mesh_of_blocks_holds_their_volume_and_has_a_material_for_each_group) {
     }
 }
 
+/* A range 30 cells wide, with a river one cell wide on either side, down two rows of patches. */
+static holm_terrain *make_cell_map(double origin) {
+    static holm_cell cells[70][70];
+    for (int i = 0; i < 70 * 70; i++) {
+        int column = i % 70;
+        cells[i / 70][column].kind = column == 5 || column == 63                  ? HOLM_WATER
+                                     : column >= 20 && column < 50 && i / 70 > 54 ? HOLM_MOUNTAIN
+                                                                                  : HOLM_GRASS;
+    }
+    return holm_create_cell_map(&(holm_cell_map_def){70, 70, 2, {origin, 0, 0}, .cells = cells[0]},
+                                NULL);
+}
+
+TEST(a_mesh_of_a_cell_map_holds_its_troughs_and_its_props) {
+    for (int number = 0; number < 8; number++) {
+        double origin = number & 4 ? 1e7 : 0;
+        holm_terrain *map = make_cell_map(origin);
+        holm_export_def def = {&(holm_area){origin + 6, 80, origin + 139, 140},
+                               .simplify = number & 2};
+        holm_export_report report;
+        assert_true(holm_export(map, PATHS[number % 2], &def, &report, NULL));
+        read_back(number % 2, &report);
+        double volume =
+            volume_from((holm_point){origin, 0, 80}); /* of all but the far end's mouths */
+        size_t vertices = mesh.vertex_count;
+
+        float corners[HOLM_MOST_SHAPE_VERTICES][3];
+        holm_mesh cone = {corners[0], .vertex_capacity = HOLM_MOST_SHAPE_VERTICES};
+        assert_true(holm_make_shape(HOLM_SHAPE_CONE, &cone, NULL));
+        for (mesh.index_count = 0; mesh.index_count < cone.vertex_count; mesh.index_count++) {
+            mesh.indices[mesh.index_count] = (uint32_t)mesh.index_count;
+            mesh.positions[mesh.index_count] =
+                point_at((uint8_t *)corners[mesh.index_count], (holm_point){0});
+        }
+        holm_cell_sizes sizes = holm_cell_sizes_of(2);
+        double heights = 28 * 13 * sizes.peak + (30 * 15 - 28 * 13) * sizes.mountain;
+        double cones =
+            volume_from((holm_point){0}) * 4 * sizes.cone_radius * sizes.cone_radius * heights;
+        double troughs = 2 * 60 * 1.5 * 0.5;
+        assert_near(volume, cones - troughs * 2 / 3, 0.05);
+        size_t ground = vertices - (size_t)30 * 15 * cone.vertex_count;
+        assert_true(def.simplify ? ground < 202 * 91 / 2 : ground == (size_t)202 * 91);
+        if (number % 2 == 0)
+            assert_string_equal(mesh.materials, "ground props ");
+        holm_destroy(map);
+    }
+}
+
 TEST(the_flat_mesh_is_the_one_that_is_drawn) {
     holm_settings settings = {.columns = 65, .rows = 65, .diagonal = HOLM_DIAGONAL_ALTERNATING};
     for (int level = 0; level < 4; level++) {
@@ -305,6 +353,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mesh_covers_the_ground_without_cracks_and_within_its_error),
         cmocka_unit_test(a_mesh_of_blocks_holds_their_volume_and_has_a_material_for_each_group),
+        cmocka_unit_test(a_mesh_of_a_cell_map_holds_its_troughs_and_its_props),
         cmocka_unit_test(the_flat_mesh_is_the_one_that_is_drawn),
         cmocka_unit_test(a_cancelled_export_leaves_no_file),
     };
