@@ -23,6 +23,7 @@ static void place_map_camera(const call *given, const holm_terrain *terrain, hol
     double width = area.max_x - area.min_x, height = area.max_z - area.min_z;
     double longer = fmax(width, height), water = info.settings.water_level;
     double top = info.settings.has_water ? fmax(info.height_max, water) : info.height_max;
+    top += height_of_props(&info);
     if (!find_option(given, "size")) {
         def->width = (int32_t)fmax(round(MAP_SIDE * width / longer), 1);
         def->height = (int32_t)fmax(round(MAP_SIDE * height / longer), 1);
@@ -49,7 +50,7 @@ static GLuint add_framebuffer(int width, int height) {
 }
 
 /* Drawn at twice the size and halved, which smooths the shading as well as the edges. */
-static bool take_picture(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
+static bool take_picture(stage *set, const holm_camera *camera, const holm_gl_frame *frame,
                          const char *path) {
     int width = camera->width, height = camera->height;
     int scale = width <= LARGEST_SIDE / 2 && height <= LARGEST_SIDE / 2 ? 2 : 1;

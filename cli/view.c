@@ -20,7 +20,10 @@ static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)
     "  wheel         zoom                       L    levels of detail\n"                           \
     "  double click  orbit around that point    R    back to the start\n"                          \
     "  W A S D Q E   move; faster with Shift    V    walk from the point ahead, or fly\n"          \
-    "  Space         jump, when walking         Esc  quit\n"
+    "  Space         jump, when walking         Esc  quit\n"                                       \
+    "On a cell map, W A S D step the figure, a click sends it towards a cell, and V finds it.\n"
+
+static const double FOLLOWING_DISTANCE = 16; /* cells */
 
 typedef struct {
     const holm_terrain *terrain;
@@ -31,6 +34,9 @@ typedef struct {
     holm_camera camera; /* of the last frame */
     holm_gl_frame frame;
     holm_gl_stats stats;
+    bool has_walker, is_following; /* a figure on a cell map */
+    double farthest;               /* metres from it that the camera eases in to */
+    int dragged;                   /* since a button went down, in the window's units */
     bool is_closed;
 } viewer;
 
@@ -50,6 +56,11 @@ static void walk_from(viewer *view, holm_point place) {
         start_walking(&view->rig, place);
 }
 
+static void follow_figure(viewer *view) {
+    view->rig.mode = ORBITING;
+    view->is_following = true;
+}
+
 static void press_key(viewer *view, SDL_Keycode key) {
     holm_hit hit;
     holm_ray ahead =
@@ -59,7 +70,9 @@ static void press_key(viewer *view, SDL_Keycode key) {
         view->rig.mode = view->rig.mode == FLYING ? ORBITING : FLYING;
         view->rig.target = sees_ground ? hit.point : view->rig.target;
     }
-    if (key == SDLK_v && view->rig.mode == WALKING)
+    if (key == SDLK_v && view->has_walker)
+        follow_figure(view);
+    else if (key == SDLK_v && view->rig.mode == WALKING)
         view->rig.mode = FLYING;
     else if (key == SDLK_v)
         walk_from(view, sees_ground ? hit.point : view->rig.position);
@@ -68,8 +81,27 @@ static void press_key(viewer *view, SDL_Keycode key) {
     if (key == SDLK_r)
         view->rig =
             (rig){view->terrain, view->start.position, view->start.target, .mode = ORBITING};
+    view->is_following &= key != SDLK_f && key != SDLK_r;
     view->frame.wireframe ^= key == SDLK_g;
     view->is_closed |= key == SDLK_ESCAPE;
+}
+
+/* A press that moves little before its release is a click. */
+static void lead_figure(viewer *view, const SDL_Event *event) {
+    const int most_in_a_click = 4;
+    holm_hit hit;
+    if (event->type == SDL_MOUSEBUTTONDOWN)
+        view->dragged = 0;
+    if (event->type == SDL_MOUSEMOTION && event->motion.state)
+        view->dragged += abs(event->motion.xrel) + abs(event->motion.yrel);
+    if (event->type == SDL_MOUSEWHEEL)
+        view->farthest = INFINITY;
+    if (event->type == SDL_MOUSEBUTTONUP && event->button.button == SDL_BUTTON_LEFT &&
+        view->dragged <= most_in_a_click &&
+        pick(view, event->button.x + 0.5, event->button.y + 0.5, &hit)) {
+        send_figure(&view->set.person, hit.point);
+        follow_figure(view);
+    }
 }
 
 static void handle_event(viewer *view, const SDL_Event *event) {
@@ -85,9 +117,11 @@ static void handle_event(viewer *view, const SDL_Event *event) {
     else if (event->type == SDL_MOUSEMOTION && motion->state)
         move_rig(&view->rig,
                  (holm_point){-motion->xrel * pan_per_unit, 0, motion->yrel * pan_per_unit});
-    else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks == 2 &&
+    else if (event->type == SDL_MOUSEBUTTONDOWN && event->button.clicks == 2 && !view->has_walker &&
              pick(view, event->button.x + 0.5, event->button.y + 0.5, &hit) && hit.fraction > 0)
         view->rig = (rig){view->terrain, view->rig.position, hit.point, .mode = ORBITING};
+    if (view->has_walker)
+        lead_figure(view, event);
     view->is_closed |= event->type == SDL_QUIT;
 }
 
@@ -96,6 +130,22 @@ static holm_point direction_of(const Uint8 *keys) {
     return (holm_point){keys[SDL_SCANCODE_D] - keys[SDL_SCANCODE_A],
                         keys[SDL_SCANCODE_E] - keys[SDL_SCANCODE_Q],
                         keys[SDL_SCANCODE_W] - keys[SDL_SCANCODE_S]};
+}
+
+static void walk_figure(viewer *view, holm_point way, bool is_fast, double seconds) {
+    const double speed = is_fast ? 9 : 4; /* cells a second */
+    figure *person = &view->set.person;
+    if (view->rig.mode == ORBITING && (way.x != 0 || way.z != 0)) {
+        step_figure(person, level_way(&view->rig, way));
+        follow_figure(view);
+    }
+    advance_figure(person, speed * seconds);
+    /* At the level of dry ground, so that the picture does not dip with a wader. */
+    holm_point aim = {person->feet.x, holm_describe(view->terrain).settings.height_offset,
+                      person->feet.z};
+    if (view->is_following)
+        view->is_following =
+            follow_rig(&view->rig, aim, view->farthest, seconds) || person->is_walking;
 }
 
 /* A key counts even if it came up again during a slow frame. */
@@ -110,30 +160,38 @@ static void take_input(viewer *view, double seconds) {
     }
     bool is_fast = keys[SDL_SCANCODE_LSHIFT] || keys[SDL_SCANCODE_RSHIFT];
     holm_point way = direction_of(keys);
+    if (view->has_walker)
+        walk_figure(view, way, is_fast, seconds);
     if (view->rig.mode == WALKING) {
         const double jump = 5, speed = (is_fast ? 14 : 5) / fmax(hypot(way.x, way.z), 1);
         walk_rig(&view->rig,
                  (holm_point){way.x * speed, keys[SDL_SCANCODE_SPACE] * jump, way.z * speed},
                  seconds);
-    } else if (point_length(way) > 0) {
+    } else if (point_length(way) > 0 && !(view->has_walker && view->rig.mode == ORBITING)) {
         move_rig(&view->rig, point_scale(way, (is_fast ? 3 : 0.7) * seconds));
     }
 }
 
 static void show_title(const viewer *view) {
     static const char *const modes[] = {"orbit", "fly", "walk"};
-    char under[128] = "", title[256];
+    char under[128] = "", person[64] = "", title[320];
     int x, y;
     holm_hit hit;
     holm_surface surface;
     view->shown.sdl.SDL_GetMouseState(&x, &y);
     if (pick(view, x + 0.5, y + 0.5, &hit)) {
         holm_surface_at(view->terrain, hit.point.x, hit.point.z, &surface);
-        holm_info info = holm_describe(view->terrain);
         snprintf(under, sizeof under, " | %.2f, %.2f, %.2f %s", hit.point.x, hit.point.y,
-                 hit.point.z, info.settings.layers[surface.material].name);
+                 hit.point.z, holm_material_name(view->terrain, surface.material));
     }
-    snprintf(title, sizeof title, "Holm | %s | %.0fk triangles%s", modes[view->rig.mode],
+    if (view->has_walker) {
+        holm_rect cell = cell_under(view->terrain, view->set.person.feet);
+        holm_cell_info info;
+        holm_cell_at(view->terrain, cell.column, cell.row, &info);
+        snprintf(person, sizeof person, ", %s cell %d %d", info.is_sunken ? "wading in" : "on",
+                 cell.column, cell.row);
+    }
+    snprintf(title, sizeof title, "Holm | %s%s | %.0fk triangles%s", modes[view->rig.mode], person,
              (double)view->stats.triangles / 1000, under);
     view->shown.sdl.SDL_SetWindowTitle(view->shown.handle, title);
 }
@@ -166,7 +224,8 @@ static bool run_viewer(viewer *view) {
             return false;
         double taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
         bool is_falling = view->rig.mode == WALKING && !view->rig.walker.is_on_ground;
-        if (taken > cheap && !is_falling &&
+        bool is_moving = is_falling || view->is_following || view->set.person.is_walking;
+        if (taken > cheap && !is_moving &&
             point_length(direction_of(sdl->SDL_GetKeyboardState(NULL))) == 0)
             sdl->SDL_WaitEvent(NULL);
         take_input(view, fmin(taken, longest_step));
@@ -191,6 +250,21 @@ static holm_terrain *open_or_import(const call *given) {
     return terrain;
 }
 
+/* A cell map has a figure, if it has anywhere to stand. */
+static void start_on_foot(const call *given, viewer *view) {
+    holm_point place = find_option(given, "camera") ? view->start.position : view->start.target;
+    holm_settings settings = holm_describe(view->terrain).settings;
+    figure *person = &view->set.person;
+    view->has_walker =
+        settings.style == HOLM_STYLE_CELLS &&
+        (person->terrain || place_figure_near(person, view->terrain, view->start.target));
+    view->farthest = FOLLOWING_DISTANCE * settings.spacing_x;
+    if (find_option(given, "walk") && view->has_walker)
+        follow_figure(view);
+    else if (find_option(given, "walk"))
+        walk_from(view, place);
+}
+
 static int run(const call *given) {
     viewer view = {.frame = read_frame(given), .start = read_camera(given)};
     view.start.width = 1280;
@@ -202,11 +276,11 @@ static int run(const call *given) {
     place_camera(given, terrain, &view.start);
     view.terrain = terrain;
     view.rig = (rig){terrain, view.start.position, view.start.target, .mode = ORBITING};
-    if (find_option(given, "walk"))
-        walk_from(&view, find_option(given, "camera") ? view.start.position : view.start.target);
     bool ok = open_window(&view.shown, view.start.width, view.start.height) &&
-              set_stage(given, terrain, &view.set) && fputs(CONTROLS, stdout) >= 0 &&
-              fflush(stdout) == 0 && run_viewer(&view);
+              set_stage(given, terrain, &view.set);
+    if (ok)
+        start_on_foot(given, &view);
+    ok = ok && fputs(CONTROLS, stdout) >= 0 && fflush(stdout) == 0 && run_viewer(&view);
     clear_stage(&view.set);
     close_window(&view.shown);
     holm_destroy(terrain);
@@ -217,7 +291,7 @@ const command VIEW_COMMAND = {
     .name = "view",
     .operands = "FILE",
     .operand_count = 1,
-    .summary = "Open a window on a terrain or a heightmap",
+    .summary = "Open a window on a terrain, a heightmap or a cell map",
     .details = "The title shows the position under the cursor. A heightmap takes the options of\n"
                "holm import.\n\n" CONTROLS,
     .options = {OPTIONS, STAGE_OPTIONS, IMPORT_OPTIONS},

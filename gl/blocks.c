@@ -2,6 +2,7 @@
 #include "chunks.h"
 
 #include "holm/blocks.h"
+#include "terrain/rect.h"
 
 static bool mesh_blocks(const holm_terrain *terrain, const holm_chunk_def *chunk, holm_mesh *mesh,
                         holm_error *error) {
@@ -18,5 +19,16 @@ static bool mesh_blocks(const holm_terrain *terrain, const holm_chunk_def *chunk
     return true;
 }
 
-const chunk_style holm_gl_block_chunks = {mesh_blocks, holm_stale_chunks, HOLM_MOST_BLOCK_VERTICES,
-                                          HOLM_MOST_BLOCK_INDICES, HOLM_MAX_LEVELS};
+static bool find_top(const holm_gl *gl, holm_rect cells, void *scratch, double *top) {
+    const holm_settings *settings = &gl->info.settings;
+    uint16_t *samples = scratch;
+    bool is_loaded = holm_read_samples(gl->terrain, cells, samples, NULL);
+    int highest = 0;
+    for (size_t i = 0; is_loaded && i < area_of(cells); i++)
+        highest = max_int(highest, samples[i]);
+    *top = settings->height_offset + (highest - HOLM_ZERO_SAMPLE) * settings->height_step;
+    return is_loaded;
+}
+
+const chunk_style holm_gl_block_chunks = {mesh_blocks, find_top, HOLM_MOST_BLOCK_VERTICES,
+                                          HOLM_MOST_BLOCK_INDICES, .largest_chunk = 128};

@@ -2,14 +2,18 @@
  * distance allows, so memory follows the picture's size and not the terrain's. */
 #include "chunks.h"
 
+#include "holm/blocks.h"
+#include "holm/lattice.h"
 #include "mesh/camera.h"
 #include "mesh/indices.h"
 #include "terrain/rect.h"
 
-enum { SMALLEST_CHUNK = 32, LARGEST_CHUNK = 128, FEW_CHUNKS = 4096 };
+enum { SMALLEST_CHUNK = 32, FEW_CHUNKS = 4096 };
 enum { PLACES_PER_CELL = 256 }; /* as in chunk.vert */
 enum { PLACE_ATTRIBUTE, HEIGHT_ATTRIBUTE, NORMAL_ATTRIBUTE, COLOUR_ATTRIBUTE, ATTRIBUTES };
+enum { VERTEX_BUFFER, INDEX_BUFFER, PROP_BUFFER, BUFFERS };
 enum { NO_MESH = -1 };
+enum { LAST_LEVEL_WITH_PROPS = 2 }; /* past it, a cell is under half a pixel error wide */
 
 /* How wide a coarse cell may look, in pixel errors. */
 static const double WIDEST_COARSE_CELL = 4;
@@ -23,8 +27,9 @@ typedef struct {
 } chunk_vertex;
 
 typedef struct {
-    GLuint array, buffers[2];
+    GLuint array, buffers[BUFFERS];
     GLsizei index_count;
+    uint16_t prop_counts[HOLM_SHAPE_COUNT];
     int level; /* of its mesh, or NO_MESH */
     bool is_loaded;
     double top; /* metres */
@@ -37,6 +42,7 @@ struct chunk_store {
     device_chunk *chunks;
     holm_mesh staging;
     chunk_vertex *packed;
+    holm_props props;
     size_t memory_size;
 };
 
@@ -51,14 +57,15 @@ static holm_rect all_chunks(holm_rect cells, int size) {
 bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *error) {
     holm_rect cells = holm_describe(gl->terrain).cells;
     int size = SMALLEST_CHUNK;
-    while (size < LARGEST_CHUNK && area_of(all_chunks(cells, size)) > FEW_CHUNKS)
+    while (size < style->largest_chunk && area_of(all_chunks(cells, size)) > FEW_CHUNKS)
         size *= 2;
     size_t count = area_of(all_chunks(cells, size));
     size_t vertices = corners_in(size) * style->most_vertices;
     size_t indices = corners_in(size) * style->most_indices;
-    size_t memory_size = sizeof(chunk_store) + count * sizeof(device_chunk) +
-                         vertices * (sizeof(chunk_vertex) + 6 * sizeof(float) + 4) +
-                         indices * sizeof(uint32_t);
+    size_t props = style->has_props ? corners_in(size) * HOLM_MOST_CELL_PROPS : 0;
+    size_t memory_size =
+        sizeof(chunk_store) + count * sizeof(device_chunk) + props * sizeof(holm_instance) +
+        vertices * (sizeof(chunk_vertex) + 6 * sizeof(float) + 4) + indices * sizeof(uint32_t);
     chunk_store *store = gl->chunks = holm_allocate(&gl->heap, memory_size, error);
     if (!store)
         return false;
@@ -68,7 +75,8 @@ bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *er
                            (device_chunk *)(store + 1),
                            .staging = {.vertex_capacity = vertices, .index_capacity = indices},
                            .memory_size = memory_size};
-    store->packed = (chunk_vertex *)(store->chunks + count);
+    store->props = (holm_props){(holm_instance *)(store->chunks + count), .capacity = props};
+    store->packed = (chunk_vertex *)(store->props.instances + props);
     store->staging.positions = (float *)(store->packed + vertices);
     store->staging.normals = store->staging.positions + 3 * vertices;
     store->staging.colours = (uint8_t *)(store->staging.normals + 3 * vertices);
@@ -81,7 +89,7 @@ bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *er
 static void drop_mesh(device_chunk *chunk) {
     if (chunk->array) {
         glDeleteVertexArrays(1, &chunk->array);
-        glDeleteBuffers(2, chunk->buffers);
+        glDeleteBuffers(BUFFERS, chunk->buffers);
     }
     *chunk = (device_chunk){.level = NO_MESH, .is_loaded = chunk->is_loaded, .top = chunk->top};
 }
@@ -104,16 +112,10 @@ static device_chunk *chunk_at(const holm_gl *gl, int column, int row) {
 }
 
 static void make_stale(const holm_gl *gl, int column, int row) {
-    const holm_settings *settings = &gl->info.settings;
     device_chunk *chunk = chunk_at(gl, column, row);
-    holm_rect cells = cells_of(gl, column, row);
-    uint16_t *samples = gl->chunks->staging.indices;
     drop_mesh(chunk);
-    chunk->is_loaded = holm_read_samples(gl->terrain, cells, samples, NULL);
-    int highest = 0;
-    for (size_t i = 0; chunk->is_loaded && i < area_of(cells); i++)
-        highest = max_int(highest, samples[i]);
-    chunk->top = settings->height_offset + (highest - HOLM_ZERO_SAMPLE) * settings->height_step;
+    chunk->is_loaded = gl->chunks->style->find_top(gl, cells_of(gl, column, row),
+                                                   gl->chunks->staging.indices, &chunk->top);
 }
 
 bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error) {
@@ -128,8 +130,7 @@ bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error) {
     gl->info = holm_describe(gl->terrain);
     gl->revision = holm_revision(gl->terrain);
     for (size_t i = 0; i < count; i++) {
-        holm_rect stale =
-            gl->chunks->style->stale_chunks(gl->terrain, changes[i].cells, gl->chunks->size);
+        holm_rect stale = holm_stale_chunks(gl->terrain, changes[i].cells, gl->chunks->size);
         for (int k = 0; k < (int)area_of(stale); k++)
             make_stale(gl, stale.column + k % stale.columns, stale.row + k / stale.columns);
     }
@@ -174,6 +175,15 @@ static bool has_short_indices(const chunk_store *store, int level) {
     return corners_in(store->size >> level) * store->style->most_vertices <= MOST_SHORT_VERTICES;
 }
 
+static void upload_props(const holm_props *props, device_chunk *chunk, holm_gl_stats *stats) {
+    size_t size = props->count * sizeof(holm_instance);
+    if (size)
+        chunk->buffers[PROP_BUFFER] = new_buffer(GL_ARRAY_BUFFER, props->instances, size);
+    for (int shape = 0; shape < HOLM_SHAPE_COUNT; shape++)
+        chunk->prop_counts[shape] = (uint16_t)props->shape_counts[shape];
+    stats->uploaded += size;
+}
+
 static bool upload_chunk(holm_gl *gl, int column, int row, int level, holm_gl_stats *stats,
                          holm_error *error) {
     chunk_store *store = gl->chunks;
@@ -181,7 +191,9 @@ static bool upload_chunk(holm_gl *gl, int column, int row, int level, holm_gl_st
     holm_rect cells = cells_of(gl, column, row);
     holm_chunk_def def = {cells, level, corner_of(&gl->info.settings, cells.column, cells.row),
                           has_short_indices(store, level)};
-    if (!store->style->mesh(gl->terrain, &def, mesh, error))
+    bool has_props = store->style->has_props && level <= LAST_LEVEL_WITH_PROPS;
+    if (!store->style->mesh(gl->terrain, &def, mesh, error) ||
+        (has_props && !holm_list_props(gl->terrain, cells, def.relative_to, &store->props, error)))
         return false;
     pack_vertices(&gl->info.settings, mesh, store->packed);
     size_t vertices_size = mesh->vertex_count * sizeof(chunk_vertex);
@@ -193,9 +205,11 @@ static bool upload_chunk(holm_gl *gl, int column, int row, int level, holm_gl_st
     glGetError(); /* an earlier one would hide ours */
     glGenVertexArrays(1, &chunk->array);
     glBindVertexArray(chunk->array);
-    chunk->buffers[0] = new_buffer(GL_ARRAY_BUFFER, store->packed, vertices_size);
-    chunk->buffers[1] = new_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices, indices_size);
+    chunk->buffers[VERTEX_BUFFER] = new_buffer(GL_ARRAY_BUFFER, store->packed, vertices_size);
+    chunk->buffers[INDEX_BUFFER] = new_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices, indices_size);
     describe_vertices();
+    if (has_props)
+        upload_props(&store->props, chunk, stats);
     if (glGetError() == GL_OUT_OF_MEMORY)
         return FAIL(error, HOLM_ERROR_DEVICE, "the device has no memory for the terrain's meshes");
     chunk->level = level;
@@ -212,14 +226,16 @@ static view_box bounds_of(const holm_gl *gl, int column, int row, const holm_cam
     low.y = gl->info.base;
     high.y = chunk_at(gl, column, row)->top;
     holm_point reach = point_scale(point_sub(high, low), 0.5);
-    return (view_box){point_add(point_sub(low, camera->position), reach), reach};
+    double overhang = overhang_of(&gl->info);
+    return (view_box){point_add(point_sub(low, camera->position), reach),
+                      point_add(reach, (holm_point){overhang, overhang, overhang})};
 }
 
 /* The coarsest level whose cells are no wider than that. */
 static int level_within(const holm_gl *gl, double metres) {
     double cell = max_double(gl->info.settings.spacing_x, gl->info.settings.spacing_z);
     int level = 0;
-    while (level + 1 < gl->chunks->style->level_count && ldexp(cell, level + 1) <= metres)
+    while (level + 1 < HOLM_MAX_LEVELS && ldexp(cell, level + 1) <= metres)
         level++;
     return level;
 }
@@ -301,5 +317,29 @@ void holm_gl_draw_chunks(const holm_gl *gl, GLuint program, const holm_camera *c
         stats->patches++;
         stats->draw_calls++;
         stats->triangles += (uint64_t)chunk->index_count / 3;
+    }
+}
+
+void holm_gl_draw_props(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                        holm_gl_stats *stats) {
+    const chunk_store *store = gl->chunks;
+    frustum view = frustum_of(camera);
+    for (int i = 0; i < (int)area_of(store->all); i++) {
+        int column = i % store->all.columns, row = i / store->all.columns;
+        const device_chunk *chunk = chunk_at(gl, column, row);
+        if (!chunk->buffers[PROP_BUFFER])
+            continue;
+        view_box bounds = bounds_of(gl, column, row, camera);
+        if (!is_in_view(&view, &bounds))
+            continue;
+        holm_point corner = corner_of(&gl->info.settings, column * store->size, row * store->size);
+        set_point(program, "u_origin", point_sub(corner, camera->position));
+        glBindBuffer(GL_ARRAY_BUFFER, chunk->buffers[PROP_BUFFER]);
+        for (size_t shape = 0, first = 0; shape < HOLM_SHAPE_COUNT; shape++) {
+            if (chunk->prop_counts[shape])
+                holm_gl_draw_instances(gl, (holm_shape)shape, first, chunk->prop_counts[shape],
+                                       stats);
+            first += chunk->prop_counts[shape];
+        }
     }
 }

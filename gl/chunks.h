@@ -6,17 +6,19 @@
 
 /* All that is particular to a style of terrain, but for its fragment shader. */
 typedef struct {
-    /* Fills positions, normals, colours and indices. A colour's fourth byte is its layer. Each
+    /* Fills positions, normals, colours and indices. A colour's fourth byte is for the shader. Each
      * level doubles the side of what is drawn as one cell, and any two levels must meet. */
     bool (*mesh)(const holm_terrain *terrain, const holm_chunk_def *def, holm_mesh *mesh,
                  holm_error *error);
-    /* The chunks of a size that read some cells. */
-    holm_rect (*stale_chunks)(const holm_terrain *terrain, holm_rect changed, int32_t size);
+    /* The highest ground of some cells, in metres, or false if they are not loaded. `scratch` has
+     * room for their samples. */
+    bool (*find_top)(const holm_gl *gl, holm_rect cells, void *scratch, double *top);
     size_t most_vertices, most_indices; /* for each corner of a chunk's cells */
-    int level_count;
+    int largest_chunk;                  /* cells a side */
+    bool has_props;
 } chunk_style;
 
-extern const chunk_style holm_gl_block_chunks;
+extern const chunk_style holm_gl_block_chunks, holm_gl_lattice_chunks;
 
 /* Makes no mesh yet. */
 bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *error);
@@ -32,5 +34,9 @@ bool holm_gl_fill_chunks(holm_gl *gl, const holm_camera *camera, const holm_gl_f
 /* Draws those in view with the program in use. */
 void holm_gl_draw_chunks(const holm_gl *gl, GLuint program, const holm_camera *camera,
                          holm_gl_stats *stats);
+
+/* Likewise, with an instance program. */
+void holm_gl_draw_props(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                        holm_gl_stats *stats);
 
 #endif

@@ -4,6 +4,8 @@
 bool holm_gl_create_ground(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
     if (gl->info.settings.style == HOLM_STYLE_BLOCKS)
         return holm_gl_create_chunks(gl, &holm_gl_block_chunks, error);
+    if (gl->info.settings.style == HOLM_STYLE_CELLS)
+        return holm_gl_create_chunks(gl, &holm_gl_lattice_chunks, error);
     gl->mesh.size = def->patch_size ? def->patch_size : HOLM_PATCH_SIZE;
     gl->lod = holm_create_lod(gl->terrain, &(holm_lod_def){def->patch_size}, error);
     return gl->lod && holm_gl_update_pages(gl, &(holm_gl_stats){0}, error);
@@ -33,4 +35,12 @@ bool holm_gl_draw_ground(holm_gl *gl, GLuint program, const holm_camera *camera,
     holm_draw_list list = holm_list_draws(gl->lod, camera, pixel_error);
     stats->patches = list.count;
     return holm_gl_draw_patches(gl, program, camera, &list, stats, error);
+}
+
+void holm_gl_draw_things(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                         const holm_gl_frame *frame, bool only_casters, holm_gl_stats *stats) {
+    set_matrix(program, "u_view_projection", camera->view_projection);
+    if (gl->chunks)
+        holm_gl_draw_props(gl, program, camera, stats);
+    holm_gl_draw_batches(gl, program, camera, frame, only_casters, stats);
 }

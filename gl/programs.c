@@ -24,12 +24,16 @@ static const recipe GROUND_RECIPES[][GROUND_PROGRAMS] = {
                             {DISPLACE_GLSL, CUT_GLSL, LIT_PARTS, BLEND_GLSL, TERRAIN_FRAG}},
                            {{DISPLACE_GLSL, TERRAIN_VERT}, {CUT_GLSL, PLAIN_FRAG}}},
     [HOLM_STYLE_BLOCKS] = {{{CHUNK_VERT}, {LIT_PARTS, BLOCKS_FRAG}},
-                           {{CHUNK_VERT}, {UNCUT_GLSL, PLAIN_FRAG}}}};
+                           {{CHUNK_VERT}, {UNCUT_GLSL, PLAIN_FRAG}}},
+    [HOLM_STYLE_CELLS] = {{{CHUNK_VERT}, {LIT_PARTS, FACET_GLSL, LATTICE_FRAG}},
+                          {{CHUNK_VERT}, {UNCUT_GLSL, PLAIN_FRAG}}}};
 
 static const recipe RECIPES[PROGRAMS] = {
     [BACKDROP_PROGRAM] = {{SCREEN_VERT}, {GRAIN_GLSL, SKY_GLSL, WATER_GLSL, BACKDROP_FRAG}},
     [WATER_DEPTH_PROGRAM] = {{SCREEN_VERT}, {EMPTY_FRAG}},
-    [GRAIN_PROGRAM] = {{SCREEN_VERT}, {GRAIN_FRAG}}};
+    [GRAIN_PROGRAM] = {{SCREEN_VERT}, {GRAIN_FRAG}},
+    [INSTANCE_PROGRAM] = {{INSTANCE_VERT}, {LIT_PARTS, FACET_GLSL, INSTANCE_FRAG}},
+    [PLAIN_INSTANCE_PROGRAM] = {{INSTANCE_VERT}, {EMPTY_FRAG}}};
 
 static const char *const SAMPLERS[UNITS] = {"u_heights", "u_normals", "u_weights", "u_holes",
                                             "u_grain",   "u_images",  "u_shadows"};

@@ -8,6 +8,7 @@ enum { WORLD_PERIOD = 8192 }; /* metres; as in grain.glsl */
 
 static const double LEAST_HAZE_DISTANCE = 2000; /* metres, by default */
 static const holm_point DEFAULT_SUN = {-0.8, 0.43, 0.3};
+static const holm_point CELL_MAP_SUN = {-0.6, 0.78, 0.42}; /* high enough to light every bank */
 
 static bool check_context(holm_error *error) {
     int version = epoxy_gl_version();
@@ -49,6 +50,7 @@ static bool prepare(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
     glGenVertexArrays(1, &gl->screen_array);
     holm_gl_make_grain(gl);
     holm_gl_upload_images(gl, def);
+    holm_gl_upload_shapes(gl);
     return holm_gl_create_ground(gl, def, error);
 }
 
@@ -80,6 +82,7 @@ void holm_gl_destroy(holm_gl *gl) {
     glDeleteVertexArrays(1, &gl->screen_array);
     glDeleteTextures(3, (GLuint[]){gl->grain, gl->images, gl->shadows.texture});
     glDeleteFramebuffers(1, &gl->shadows.framebuffer);
+    holm_gl_release_shapes(gl);
     holm_gl_release_ground(gl);
     holm_heap heap = gl->heap;
     holm_release(&heap, gl, sizeof *gl);
@@ -127,6 +130,16 @@ static void use_projection(GLuint program, const holm_camera *camera) {
     glFrontFace(point_dot(ahead, back) > 0 ? GL_CW : GL_CCW);
 }
 
+static GLuint begin_lit_pass(const holm_gl *gl, program_name name, const holm_camera *camera,
+                             const holm_gl_frame *frame) {
+    GLuint program = begin_pass(gl, name, camera, frame);
+    set_int(program, "u_mode", (int)frame->mode);
+    use_projection(program, camera);
+    set_int(program, "u_has_shadows", !frame->no_shadows);
+    holm_gl_use_shadows(gl, program, camera->position);
+    return program;
+}
+
 static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, double pixel_error,
                            holm_error *error) {
     GLuint program = gl->programs[PLAIN_PROGRAM];
@@ -145,11 +158,7 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, double pixel_
 static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
                         holm_gl_stats *stats, holm_error *error) {
     double pixel_error = frame->full_detail ? 0 : frame->pixel_error;
-    GLuint program = begin_pass(gl, TERRAIN_PROGRAM, camera, frame);
-    set_int(program, "u_mode", (int)frame->mode);
-    use_projection(program, camera);
-    set_int(program, "u_has_shadows", !frame->no_shadows);
-    holm_gl_use_shadows(gl, program, camera->position);
+    GLuint program = begin_lit_pass(gl, TERRAIN_PROGRAM, camera, frame);
     holm_gl_use_materials(gl, program, camera->position);
     /* Smooth ground has an underside to show. Chunks have walls, half of which face away. */
     if (gl->chunks)
@@ -157,6 +166,9 @@ static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_fr
     bool ok =
         holm_gl_draw_ground(gl, program, camera, pixel_error, stats, error) &&
         (!frame->wireframe || !gl->is_desktop || draw_wireframe(gl, camera, pixel_error, error));
+    glEnable(GL_CULL_FACE);
+    holm_gl_draw_things(gl, begin_lit_pass(gl, INSTANCE_PROGRAM, camera, frame), camera, frame,
+                        false, stats);
     glDisable(GL_CULL_FACE);
     return ok;
 }
@@ -185,7 +197,8 @@ static bool settle_frame(const holm_gl *gl, holm_gl_frame *frame, holm_error *er
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the frame has a negative or NaN value, or an unknown mode");
     frame->pixel_error = frame->pixel_error > 0 ? frame->pixel_error : 1;
-    frame->sun = point_unit(point_length(frame->sun) > 0 ? frame->sun : DEFAULT_SUN);
+    holm_point usual = gl->info.settings.style == HOLM_STYLE_CELLS ? CELL_MAP_SUN : DEFAULT_SUN;
+    frame->sun = point_unit(point_length(frame->sun) > 0 ? frame->sun : usual);
     frame->no_water |=
         !holm_describe(gl->terrain).settings.has_water || frame->mode == HOLM_GL_COLOURS;
     frame->no_shadows |= frame->mode == HOLM_GL_COLOURS;
@@ -200,9 +213,9 @@ bool holm_gl_draw(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *f
     holm_gl_stats counted = {0};
     host_state host;
     holm_gl_borrow(&host);
-    bool ok = settle_frame(gl, &settled, error) &&
+    bool ok = settle_frame(gl, &settled, error) && holm_gl_check_batches(&settled, error) &&
               holm_gl_update_ground(gl, camera, &settled, &counted, error) &&
-              (settled.no_shadows || holm_gl_update_shadows(gl, settled.sun, error));
+              (settled.no_shadows || holm_gl_update_shadows(gl, camera, &settled, error));
     holm_gl_aim_at_host(&host);
     bind_texture(GRAIN_UNIT, gl->grain);
     ok = ok && draw_ground(gl, camera, &settled, &counted, error);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/heap.h"
 #include "base/point.h"
+#include "holm/cells.h"
 #include "holm/gl.h"
 #include "holm/texture.h"
 
@@ -29,6 +30,8 @@ typedef enum {
     BACKDROP_PROGRAM = GROUND_PROGRAMS,
     WATER_DEPTH_PROGRAM,
     GRAIN_PROGRAM,
+    INSTANCE_PROGRAM,
+    PLAIN_INSTANCE_PROGRAM,
     PROGRAMS
 } program_name;
 
@@ -40,13 +43,24 @@ typedef struct {
 } texture_page;
 
 typedef struct {
+    holm_point middle, extent; /* metres */
+} world_box;
+
+typedef struct {
     GLuint texture, framebuffer;
     int size;
     uint64_t revision; /* what it was drawn from */
+    uint64_t casters;  /* a hash of the batches among that */
+    world_box box;
     holm_point sun;
     holm_camera camera;
     double texel; /* metres */
 } shadow_map;
+
+typedef struct {
+    GLuint array, vertices, batch;
+    GLint starts[HOLM_SHAPE_COUNT + 1]; /* of each shape's vertices */
+} shape_store;
 
 typedef struct chunk_store chunk_store;
 
@@ -71,6 +85,7 @@ struct holm_gl {
 
     GLuint grain, images;
     double image_metres[HOLM_MAX_LAYERS]; /* 0 for a layer with no image */
+    shape_store shapes;
     shadow_map shadows;
 };
 
@@ -143,6 +158,12 @@ static inline holm_point middle_of(const holm_info *info) {
     return point_along(corner, extent_of(info), 0.5);
 }
 
+/* How far props, and a cell map's skirt, may reach from the ground in any direction. */
+static inline double overhang_of(const holm_info *info) {
+    const holm_settings *settings = &info->settings;
+    return settings->style == HOLM_STYLE_CELLS ? holm_cell_sizes_of(settings->spacing_x).peak : 0;
+}
+
 bool holm_gl_build_programs(holm_gl *gl, holm_error *error);
 
 bool holm_gl_create_ground(holm_gl *gl, const holm_gl_def *def, holm_error *error);
@@ -155,6 +176,22 @@ bool holm_gl_update_ground(holm_gl *gl, const holm_camera *camera, const holm_gl
 /* With the program in use. Chunks keep the levels that the update gave them. */
 bool holm_gl_draw_ground(holm_gl *gl, GLuint program, const holm_camera *camera, double pixel_error,
                          holm_gl_stats *stats, holm_error *error);
+
+/* The ground's props and the frame's batches, with an instance program in use. */
+void holm_gl_draw_things(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                         const holm_gl_frame *frame, bool only_casters, holm_gl_stats *stats);
+
+void holm_gl_upload_shapes(holm_gl *gl);
+void holm_gl_release_shapes(holm_gl *gl);
+
+/* From the array buffer that is bound, which holds holm_instances. */
+void holm_gl_draw_instances(const holm_gl *gl, holm_shape shape, size_t first, size_t count,
+                            holm_gl_stats *stats);
+
+bool holm_gl_check_batches(const holm_gl_frame *frame, holm_error *error);
+uint64_t holm_gl_hash_casters(const holm_gl_frame *frame);
+void holm_gl_draw_batches(const holm_gl *gl, GLuint program, const holm_camera *camera,
+                          const holm_gl_frame *frame, bool only_casters, holm_gl_stats *stats);
 
 /* Brings the textures, and `info`, up to the terrain's revision. */
 bool holm_gl_update_pages(holm_gl *gl, holm_gl_stats *stats, holm_error *error);
@@ -170,7 +207,8 @@ void holm_gl_upload_images(holm_gl *gl, const holm_gl_def *def);
 void holm_gl_use_materials(const holm_gl *gl, GLuint program, holm_point camera);
 
 /* Leaves the map's own framebuffer and viewport in place, if it had to draw. */
-bool holm_gl_update_shadows(holm_gl *gl, holm_point sun, holm_error *error);
+bool holm_gl_update_shadows(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                            holm_error *error);
 void holm_gl_use_shadows(const holm_gl *gl, GLuint program, holm_point camera);
 
 #endif

@@ -1,5 +1,8 @@
-/* One shadow map for the whole terrain. Hills cast broad, soft shadows, so that is enough. */
+/* One shadow map. Hills cast broad, soft shadows, so it covers the whole terrain. Props cast small
+ * ones, so on a cell map it covers what the camera looks at. */
 #include "renderer.h"
+
+#include "mesh/camera.h"
 
 #include <string.h>
 
@@ -16,9 +19,40 @@ static void allocate_map(shadow_map *map) {
     glReadBuffer(GL_NONE);
 }
 
-/* Looks along the sunlight, and is then stretched until the terrain's box just fits. */
-static bool aim_map(shadow_map *map, const holm_info *info, holm_error *error) {
-    holm_point extent = extent_of(info), middle = middle_of(info);
+/* Shrinks one axis of a box to `side`, as near to a place as fits. It moves in steps, so that the
+ * map is seldom drawn again. */
+static void narrow(double *middle, double *extent, double place, double side) {
+    double step = side / 8, slack = (*extent - side) / 2;
+    if (slack <= 0)
+        return;
+    *middle += clamp_double(round((place - *middle) / step) * step, -slack, slack);
+    *extent = side;
+}
+
+static world_box box_to_cover(const holm_info *info, const holm_camera *camera) {
+    const double least_cells = 32, widths = 3, shallowest = 0.3;
+    world_box box = {middle_of(info), extent_of(info)};
+    if (info->settings.style != HOLM_STYLE_CELLS)
+        return box;
+    double overhang = overhang_of(info), cell = info->settings.spacing_x;
+    box.extent = point_add(box.extent, (holm_point){overhang, 2 * overhang, overhang});
+    plane w = clip_row(camera, CLIP_W);
+    holm_point ahead =
+        point_unit(point_length(w.normal) > 0 ? w.normal : clip_row(camera, CLIP_Z).normal);
+    double distance = fabs(camera->position.y - box.middle.y) / max_double(-ahead.y, shallowest);
+    double seen_height = 2 * (distance * point_length(w.normal) + w.offset) /
+                         point_length(clip_row(camera, CLIP_Y).normal);
+    double seen_width = seen_height * max_double((double)camera->width / camera->height, 1);
+    double side = cell * exp2(ceil(log2(max_double(widths * seen_width / cell, least_cells))));
+    holm_point focus = point_along(camera->position, ahead, distance);
+    narrow(&box.middle.x, &box.extent.x, focus.x, side);
+    narrow(&box.middle.z, &box.extent.z, focus.z, side);
+    return box;
+}
+
+/* Looks along the sunlight, and is then stretched until its box just fits. */
+static bool aim_map(shadow_map *map, holm_error *error) {
+    holm_point extent = map->box.extent, middle = map->box.middle;
     double reach = point_length(extent);
     holm_camera_def def = {.position = point_along(middle, map->sun, reach),
                            .target = middle,
@@ -42,15 +76,25 @@ static bool aim_map(shadow_map *map, const holm_info *info, holm_error *error) {
     return true;
 }
 
-bool holm_gl_update_shadows(holm_gl *gl, holm_point sun, holm_error *error) {
+static bool is_same(holm_point a, holm_point b) {
+    return point_length(point_sub(a, b)) == 0;
+}
+
+bool holm_gl_update_shadows(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
+                            holm_error *error) {
     shadow_map *map = &gl->shadows;
-    if (map->revision == gl->revision && point_length(point_sub(sun, map->sun)) == 0)
+    world_box box = box_to_cover(&gl->info, camera);
+    uint64_t casters = holm_gl_hash_casters(frame);
+    if (map->revision == gl->revision && map->casters == casters && is_same(frame->sun, map->sun) &&
+        is_same(box.middle, map->box.middle) && is_same(box.extent, map->box.extent))
         return true;
     if (!map->texture)
         allocate_map(map);
     map->revision = 0;
-    map->sun = sun;
-    if (!aim_map(map, &gl->info, error))
+    map->casters = casters;
+    map->box = box;
+    map->sun = frame->sun;
+    if (!aim_map(map, error))
         return false;
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, map->framebuffer);
     glViewport(0, 0, map->size, map->size);
@@ -59,6 +103,8 @@ bool holm_gl_update_shadows(holm_gl *gl, holm_point sun, holm_error *error) {
     glUseProgram(program);
     if (!holm_gl_draw_ground(gl, program, &map->camera, 1, &(holm_gl_stats){0}, error))
         return false;
+    glUseProgram(program = gl->programs[PLAIN_INSTANCE_PROGRAM]);
+    holm_gl_draw_things(gl, program, &map->camera, frame, true, &(holm_gl_stats){0});
     map->revision = gl->revision;
     return true;
 }

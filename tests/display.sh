@@ -33,6 +33,24 @@ says "1024x614 pixels" holm render blocks.holm map.png --map --show colours --wi
     holds '.[0] == [111, 174, 79] and .[1] == .[0] and .[2] == [77, 143, 214]'
 refuses 1 "missing.holm" holm render blocks.holm out.png --with missing.holm
 
+# A cell map keeps its kinds' colours, and water hides the legs that dry ground shows.
+printf '.~~~.\n.~~~V\n.~~~.\n' >pond.cells
+holm import pond.cells pond.holm >/dev/null
+says "1024x614 pixels" holm render pond.holm map.png --map --show colours
+{ pixel map.png 100 300 && pixel map.png 500 300 && pixel map.png 921 307; } |
+    holds '.[0] == [111, 174, 79] and .[1] == [77, 143, 214] and .[2][0] > 3 * .[2][1]'
+# count_in_figure X CONDITION: how many pixels of the figure at X meet a condition on r, g and b.
+count_in_figure() {
+    holm render pond.holm figure.png --size 160x120 --show colours --figure "$1,1.5" \
+        --camera "$1,1,4" --target "$1,0,1.5" >/dev/null
+    python -c "from PIL import Image; print(sum($2 for r, g, b in Image.open('figure.png').getdata()))"
+}
+trousers='r < 56 and g < 68 and 90 < b < 110' shirt='r > 190 and 60 < g < 75 and b > 50'
+{ count_in_figure 0.5 "$trousers" && count_in_figure 2.5 "$trousers" && count_in_figure 2.5 "$shirt"; } |
+    holds '.[0] > 50 and .[1] == 0 and .[2] > 50'
+refuses 2 "no ground under it" holm render pond.holm out.png --figure 9,9
+refuses 2 "is for layers" holm render pond.holm out.png --texture grass=red.png
+
 refuses 2 "must end in .png" holm render island.holm out.holm
 refuses 2 "the same point" holm render island.holm out.png --camera 1,2,3 --target 1,2,3
 refuses 2 "off the terrain" holm render island.holm out.png --area 900,900,999,999
@@ -78,4 +96,21 @@ wait_for shows walk
 act mousemove 160 190
 act key s
 xdotool key Escape
+wait "$viewer"
+
+"$build/holm" view pond.cells --figure 0.5,1.5 --window 320x200 --no-shadows >/dev/null &
+viewer=$!
+helpers+=($!)
+wait_for shows "on cell 0 1"
+xdotool search --name '^Holm' windowfocus mousemove 160 100
+wait_for shows water
+xdotool click 1
+wait_for shows "wading in cell 2"
+# The volcano stops it, and the camera keeps it in the middle.
+xdotool keydown d
+wait_for shows "wading in cell 3"
+wait_for shows "| 3."
+xdotool keyup d keydown a
+wait_for shows "on cell 0"
+xdotool keyup a key Escape
 wait "$viewer"

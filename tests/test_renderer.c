@@ -45,7 +45,7 @@ static void open_context(bool is_es) {
 
 static holm_gl *make_renderer(const holm_terrain *terrain, holm_gl_def def) {
     holm_error error;
-    def.shadow_size = 256;
+    def.shadow_size = def.shadow_size ? def.shadow_size : 256;
     holm_gl *gl = holm_gl_create(terrain, &def, &error);
     if (!gl)
         fail_msg("%s", error.message);
@@ -530,6 +530,132 @@ TEST(only_water_moves_and_blocks_take_images_on_opengl_es_too) {
     free_scene(&map);
 }
 
+/* Cells of 8 m: lakes and meadows in squares of five, with a wall in each corner of the map. */
+static holm_terrain *make_cell_map(int side, double origin) {
+    static const uint8_t kinds[] = {HOLM_GRASS, HOLM_WATER, HOLM_SAND, HOLM_LAVA, HOLM_GRASS};
+    holm_cell *cells = calloc((size_t)side * (size_t)side, sizeof *cells);
+    for (int i = 0; i < side * side; i++) {
+        bool is_corner = i % side % (side - 1) == 0 && i / side % (side - 1) == 0;
+        cells[i] = (holm_cell){is_corner ? HOLM_WALL : kinds[(i % side / 5 + i / side / 5 * 2) % 5],
+                               .variant = HOLM_ANY_VARIANT};
+    }
+    holm_terrain *map = holm_create_cell_map(
+        &(holm_cell_map_def){side, side, 8, {origin, 0, -origin}, .cells = cells}, NULL);
+    free(cells);
+    return map;
+}
+
+static holm_camera aim_at_cells(const holm_terrain *map) {
+    return aim(map, (holm_point){366, 90, 400}, (holm_point){364, 0, 364});
+}
+
+TEST(the_depth_and_colour_of_a_cell_map_are_those_of_queries_near_and_far_from_the_origin) {
+    static shot taken;
+    for (int far = 0; far < 2; far++) {
+        holm_terrain *map = make_cell_map(100, far * (1e7 + 0.3));
+        holm_gl *gl = make_renderer(map, (holm_gl_def){.patch_size = 0});
+        holm_camera camera = aim_at_cells(map);
+        take_shot(gl, &camera, (holm_gl_frame){.mode = HOLM_GL_COLOURS}, &taken);
+        assert_depths_are_hits(map, &camera, &taken);
+        for (int pixel = 0; pixel < PIXELS; pixel++) {
+            holm_point at =
+                along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &taken, pixel));
+            holm_surface surface;
+            holm_surface_at(map, at.x, at.z, &surface);
+            for (int k = 0; k < 3; k++)
+                assert_near(taken.colours[pixel][k], 255 * surface.colour[k], 1.5);
+        }
+        holm_gl_destroy(gl);
+        holm_destroy(map);
+    }
+}
+
+/* Those that are at the same depth in both, and darker in the second. */
+static int count_shaded(const shot *before, const shot *after) {
+    int count = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++)
+        count += before->depths[pixel] == after->depths[pixel] &&
+                 after->colours[pixel][1] < before->colours[pixel][1] - 20;
+    return count;
+}
+
+TEST(a_new_mountain_uploads_one_chunk_and_casts_a_shadow_on_a_large_map) {
+    static shot before, kept, fresh;
+    ledger book = {0};
+    holm_terrain *map = make_cell_map(400, 0);
+    holm_editor *editor = holm_create_editor(map, NULL, NULL);
+    holm_gl *gl =
+        make_renderer(map, (holm_gl_def){.shadow_size = 1024, .host = ledger_host(&book)});
+    holm_camera camera = aim_at_cells(map);
+    holm_gl_frame frame = {.sun = {-1, 0.6, 0}};
+    take_shot(gl, &camera, frame, &before);
+    take_shot(gl, &camera, frame, &before);
+    assert_int_equal(before.stats.uploaded, 0);
+    assert_true(holm_set_cells(editor, (holm_rect){45, 45, 1, 1},
+                               &(holm_cell){.kind = HOLM_MOUNTAIN}, NULL, NULL));
+    take_shot(gl, &camera, frame, &kept);
+    assert_in_range(kept.stats.uploaded, 1,
+                    33 * 33 * (16 * HOLM_MOST_LATTICE_VERTICES + 2 * HOLM_MOST_LATTICE_INDICES));
+    assert_true(count_shaded(&before, &kept) > 15);
+    holm_gl_destroy(gl);
+    assert_int_equal(book.held, 0);
+    gl = make_renderer(map, (holm_gl_def){.shadow_size = 1024});
+    take_shot(gl, &camera, frame, &fresh);
+    assert_same_bits(kept.colours, fresh.colours);
+
+    camera = aim(map, (holm_point){1600, 3000, 1700}, (holm_point){1600, 0, 1600});
+    take_shot(gl, &camera, (holm_gl_frame){.no_shadows = true}, &fresh);
+    assert_true(fresh.stats.triangles < (uint64_t)400 * 400);
+    for (int pixel = WIDTH / 2; pixel < PIXELS; pixel += WIDTH)
+        assert_true(fresh.depths[pixel] < 1 || pixel / WIDTH > HEIGHT - 4);
+    holm_gl_destroy(gl);
+    holm_destroy_editor(editor);
+    holm_destroy(map);
+}
+
+TEST(a_hosts_instances_are_drawn_in_place_and_cast_and_take_shadows_on_opengl_es_too) {
+    static shot bare, plain, casting, covered[2];
+    holm_terrain *map = make_cell_map(100, 1e7);
+    holm_camera camera = aim_at_cells(map);
+    /* A slab along x, turned to lie along z; and a ball between it and the sun. */
+    holm_instance things[] = {
+        {HOLM_SHAPE_BOX, {0, 0, 0}, {40, 10, 16}, 1.5707964f, {200, 200, 200}, 0},
+        {HOLM_SHAPE_BALL, {-30, 30, 0}, {16, 16, 16}, 0, {200, 0, 0}, 0}};
+    holm_gl_batch batch = {things, 1, {1e7 + 364, 0, -1e7 + 364}, false};
+    holm_gl_frame frame = {.sun = {-1, 1, 0}, .batches = &batch, .batch_count = 1};
+    holm_gl *gl = make_renderer(map, (holm_gl_def){.patch_size = 0});
+    take_shot(gl, &camera, (holm_gl_frame){.sun = frame.sun}, &bare);
+    take_shot(gl, &camera, frame, &plain);
+    int on_top = 0;
+    for (int pixel = 0; pixel < PIXELS; pixel++) {
+        holm_point at =
+            along(pixel_ray(&camera, pixel, 0, 0), drawn_fraction(&camera, &plain, pixel));
+        on_top += fabs(at.y - 10) < 0.01;
+        assert_true(at.y < 0.01 || (fabs(at.x - batch.relative_to.x) < 8.01 &&
+                                    fabs(at.z - batch.relative_to.z) < 20.01));
+    }
+    assert_true(on_top > 800);
+    assert_int_equal(count_shaded(&bare, &plain), 0);
+    batch.casts_shadows = true;
+    take_shot(gl, &camera, frame, &casting);
+    assert_true(count_shaded(&plain, &casting) > 200);
+    batch.count = 2;
+    take_shot(gl, &camera, frame, &covered[0]);
+    assert_true(count_shaded(&casting, &covered[0]) > 100);
+    holm_gl_destroy(gl);
+
+    open_context(true);
+    gl = make_renderer(map, (holm_gl_def){.patch_size = 0});
+    take_shot(gl, &camera, frame, &covered[1]);
+    assert_true(mean_difference(&covered[0], &covered[1]) < 0.5);
+    holm_error error;
+    things[1].shape = HOLM_SHAPE_COUNT;
+    assert_false(holm_gl_draw(gl, &camera, &frame, NULL, &error));
+    assert_error(error, HOLM_ERROR_ARGUMENT, "instance 1");
+    holm_gl_destroy(gl);
+    holm_destroy(map);
+}
+
 static int start_sdl(void **state) {
     (void)state;
     SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
@@ -553,6 +679,11 @@ int main(void) {
             the_depth_and_colour_of_blocks_are_their_tops_near_and_far_from_the_origin),
         cmocka_unit_test(edits_to_blocks_upload_their_chunk_once_and_look_as_a_fresh_renderer_does),
         cmocka_unit_test(far_blocks_are_joined_and_no_sky_shows_through),
+        cmocka_unit_test(
+            the_depth_and_colour_of_a_cell_map_are_those_of_queries_near_and_far_from_the_origin),
+        cmocka_unit_test(a_new_mountain_uploads_one_chunk_and_casts_a_shadow_on_a_large_map),
+        cmocka_unit_test(
+            a_hosts_instances_are_drawn_in_place_and_cast_and_take_shadows_on_opengl_es_too),
         cmocka_unit_test(opengl_es_draws_the_same_picture_with_the_same_shaders),
         cmocka_unit_test(only_water_moves_and_blocks_take_images_on_opengl_es_too),
     };

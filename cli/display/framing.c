@@ -23,6 +23,11 @@ holm_area shown_area(const call *given, const holm_terrain *terrain) {
                        fmin(area.max_x, whole.max_x), fmin(area.max_z, whole.max_z)};
 }
 
+double height_of_props(const holm_info *info) {
+    const holm_settings *settings = &info->settings;
+    return settings->style == HOLM_STYLE_CELLS ? holm_cell_sizes_of(settings->spacing_x).peak : 0;
+}
+
 /* Points of the ground above a height. Where there is no ground, they are at that height. */
 static int probe_land(const holm_terrain *terrain, holm_area area, double above, bool keep_all,
                       holm_point *points) {
@@ -61,7 +66,7 @@ static double fit_sides(const holm_point *points, int count, holm_point target, 
 }
 
 void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def) {
-    static holm_point points[PROBES * PROBES + 4];
+    static holm_point points[PROBES * PROBES + 8];
     const double filled = 0.92; /* of the picture */
     holm_info info = holm_describe(terrain);
     holm_area area = shown_area(given, terrain);
@@ -76,14 +81,20 @@ void place_camera(const call *given, const holm_terrain *terrain, holm_camera_de
     if (find_option(given, "camera"))
         return;
 
-    /* The walls at the border of blocks reach below all the ground. */
-    for (int i = 0; i < 4 && !has_sea && info.base < info.height_min; i++)
-        points[count++] = (holm_point){i & 1 ? area.min_x : area.max_x, info.base,
-                                       i & 2 ? area.min_z : area.max_z};
+    /* The walls at the border of blocks and of cell maps reach below all the ground. */
+    double props = height_of_props(&info), bottom = info.base - props / 3;
+    for (int i = 0; i < (props > 0 ? 8 : 4) && !has_sea && bottom < info.height_min; i++)
+        points[count++] =
+            (holm_point){i & 1 ? area.min_x : area.max_x, i & 4 ? info.height_max + props : bottom,
+                         i & 2 ? area.min_z : area.max_z};
 
     /* Peaks in a sea look best from low enough to have the horizon behind them. */
     bool is_low = has_sea && info.height_max - shore > (area.max_x - area.min_x) / 20;
-    double pitch = (is_low ? 15 : 35) * DEGREE, yaw = 20 * DEGREE;
+    double pitch = (is_low      ? 15
+                    : props > 0 ? 42
+                                : 35) *
+                   DEGREE,
+           yaw = (props > 0 ? 10 : 20) * DEGREE;
     holm_point right = {cos(yaw), 0, -sin(yaw)};
     holm_point ahead = {-sin(yaw) * cos(pitch), -sin(pitch), -cos(yaw) * cos(pitch)};
     holm_point up = point_cross(right, ahead);

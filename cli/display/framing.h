@@ -7,6 +7,9 @@
 /* All of the terrain, or the part in --area. */
 holm_area shown_area(const call *given, const holm_terrain *terrain);
 
+/* Of the tallest that a cell map can have, in metres. 0 for other styles. */
+double height_of_props(const holm_info *info);
+
 /* Chooses whichever of the position and the target was not given, so that the land fills the
  * picture. */
 void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def);

@@ -64,6 +64,23 @@ void move_rig(rig *camera, holm_point amount) {
     keep_above_ground(camera);
 }
 
+holm_point level_way(const rig *camera, holm_point way) {
+    holm_point right = right_of(camera);
+    return point_along(point_scale(right, way.x), point_cross(UP, right), way.z);
+}
+
+bool follow_rig(rig *camera, holm_point point, double farthest, double seconds) {
+    const double rate = 5, arrived = 0.002; /* per second; as a share of the distance */
+    holm_point back = point_sub(camera->position, camera->target);
+    holm_point gap = point_sub(point, camera->target);
+    double share = 1 - exp(-rate * seconds), distance = point_length(back);
+    double excess = fmax(distance - farthest, 0);
+    camera->target = point_along(camera->target, gap, share);
+    camera->position = point_along(camera->target, back, 1 - share * excess / distance);
+    keep_above_ground(camera);
+    return point_length(gap) + excess > arrived * distance;
+}
+
 void start_walking(rig *camera, holm_point place) {
     camera->target = point_add(camera->position, point_cross(UP, right_of(camera)));
     camera->mode = WALKING;
@@ -73,8 +90,7 @@ void start_walking(rig *camera, holm_point place) {
 
 void walk_rig(rig *camera, holm_point speed, double seconds) {
     const double eye_height = 1.7, fall_allowed = 50;
-    holm_point right = right_of(camera);
-    holm_point way = point_along(point_scale(right, speed.x), point_cross(UP, right), speed.z);
+    holm_point way = level_way(camera, speed);
     holm_move(camera->terrain, NULL, &(holm_mover_input){seconds, way.x, way.z, speed.y},
               &camera->walker);
     holm_point eye = point_along(camera->walker.position, UP, eye_height);

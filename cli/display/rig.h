@@ -23,6 +23,13 @@ void zoom_rig(rig *camera, double notches);
  * to the target, on the level, when not. */
 void move_rig(rig *camera, holm_point amount);
 
+/* A direction that is to the right and forward, on the level, as one in the world. */
+holm_point level_way(const rig *camera, holm_point way);
+
+/* Eases the target towards a point, and the camera to within `farthest` of it. False once it has
+ * all but arrived. */
+bool follow_rig(rig *camera, holm_point point, double farthest, double seconds);
+
 /* Stands on the ground at a place, facing as it did. */
 void start_walking(rig *camera, holm_point place);
 

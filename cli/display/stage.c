@@ -16,6 +16,7 @@ const option STAGE_OPTIONS[] = {
     {"fov", "DEGREES", "the vertical field of view (default: 40)"},
     {"area", "X0,Z0,X1,Z1", "load and frame only the patches around this, in metres"},
     {"with", "FILE", "another terrain to draw too, such as the board under a design's holes"},
+    {"figure", "X,Z", "stand a small person there, who wades in a cell map's water"},
     {"sun", "AZIMUTH,ELEVATION", "in degrees; an azimuth of 0 is towards -z, and 90 towards +x"},
     {"haze", "M", "the distance in which haze hides half, or 0 for none"},
     {"pixel-error", "PX", "how far levels of detail may move the ground; 0 for none (default: 1)"},
@@ -123,6 +124,12 @@ static bool add_other(const call *given, const char *file, stage *set) {
 
 bool set_stage(const call *given, holm_terrain *terrain, stage *set) {
     holm_settings settings = holm_describe(terrain).settings;
+    double at[2];
+    if (option_numbers(given, "figure", 2, 2, at) &&
+        !place_figure(&set->person, terrain, at[0], at[1]))
+        refuse_call(given, "--figure %g,%g has no ground under it", at[0], at[1]);
+    if (settings.style == HOLM_STYLE_CELLS && find_option(given, "texture"))
+        refuse_call(given, "--texture is for layers, and a cell map has only its kinds' colours");
     holm_gl_def def = {.host = given->host};
     picture images[HOLM_MAX_LAYERS] = {0};
     if (read_textures(given, &settings, images, &def))
@@ -139,12 +146,15 @@ void clear_stage(const stage *set) {
     holm_destroy(set->other);
 }
 
-bool draw_stage(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
+bool draw_stage(stage *set, const holm_camera *camera, const holm_gl_frame *frame,
                 holm_gl_stats *stats) {
     /* Moves the other terrain back by this share of its distance, so that it loses where the two
      * are level. */
     const double yielding = 5e-4;
-    holm_gl_frame behind = *frame;
+    holm_gl_batch person = pose_figure(&set->person);
+    holm_gl_frame behind = *frame, in_front = *frame;
+    in_front.batches = &person;
+    in_front.batch_count = 1;
     behind.no_sky = true;
     holm_gl_stats more = {0};
     holm_error error;
@@ -152,7 +162,7 @@ bool draw_stage(const stage *set, const holm_camera *camera, const holm_gl_frame
     glDepthRange(yielding, 1);
     bool ok = !set->other_gl || holm_gl_draw(set->other_gl, camera, &behind, &more, &error);
     glDepthRange(0, 1);
-    if (!ok || !holm_gl_draw(set->gl, camera, frame, stats, &error))
+    if (!ok || !holm_gl_draw(set->gl, camera, &in_front, stats, &error))
         return !report_failure(&error);
     stats->draw_calls += more.draw_calls;
     stats->triangles += more.triangles;

@@ -3,8 +3,7 @@
 #define HOLM_STAGE_H
 
 #include "../command.h"
-
-#include <holm/gl.h>
+#include "figure.h"
 
 extern const option STAGE_OPTIONS[];
 
@@ -17,12 +16,13 @@ holm_camera_def read_camera(const call *given);
 typedef struct {
     holm_gl *gl, *other_gl;
     holm_terrain *other; /* from --with */
+    figure person;
 } stage;
 
 /* These print why they failed. A stage starts zeroed, and is cleared after a failure too. Setting
  * it paints smooth terrain that has no weights. */
 bool set_stage(const call *given, holm_terrain *terrain, stage *set);
-bool draw_stage(const stage *set, const holm_camera *camera, const holm_gl_frame *frame,
+bool draw_stage(stage *set, const holm_camera *camera, const holm_gl_frame *frame,
                 holm_gl_stats *stats);
 void clear_stage(const stage *set);
 

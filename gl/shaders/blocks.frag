@@ -15,7 +15,7 @@ const int WATER = 2; // in TRAITS
 
 // For grain() whose features are about that many blocks apart.
 int frequency_of(float blocks) {
-    return int(clamp(680.0 / (blocks * u_units.x), 1.0, 1e6));
+    return frequency_for(blocks * u_units.x);
 }
 
 // Two sheets of ripples drift across a top at different speeds, and streaks run down a wall.

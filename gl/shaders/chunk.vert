@@ -14,6 +14,7 @@ centroid out vec3 v_position;
 centroid out vec3 v_normal;
 centroid out vec3 v_colour; // sRGB
 centroid out vec2 v_cell;
+centroid out float v_alpha;
 flat out int v_layer;
 out vec3 v_unclamped; // the position, to take derivatives of
 
@@ -27,6 +28,7 @@ void main() {
     v_normal = a_normal;
     v_colour = a_colour.rgb / 255.0;
     v_cell = cells + vec2(u_anchor);
+    v_alpha = a_colour.a;
     v_layer = int(a_colour.a);
     gl_Position = u_view_projection * vec4(v_position, 1.0);
 }

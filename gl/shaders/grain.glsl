@@ -24,3 +24,8 @@ vec4 grain(vec3 position, int frequency, float footprint) {
     // It fades before its repeats are so close on the screen that they show.
     return vec4(found.xyz * GRAIN_TURN / 3.0, found.w) * (1.0 - smoothstep(1.0, 3.2, mip));
 }
+
+// For grain() whose features are about that far apart.
+int frequency_for(float metres) {
+    return int(clamp(680.0 / metres, 1.0, 1e6));
+}

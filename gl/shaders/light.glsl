@@ -19,7 +19,9 @@ float sunlit_share(vec3 position, vec3 normal) {
     float sum = 0.0;
     for (int i = 0; i < 4; i++, offset = vec2(-offset.y, offset.x))
         sum += textureLod(u_shadows, at + vec3(offset, 0.0), 0.0);
-    return smoothstep(0.0, 4.0, sum);
+    // What is off the map is lit.
+    vec3 outward = abs(2.0 * at - 1.0);
+    return max(smoothstep(0.0, 4.0, sum), smoothstep(0.99, 1.0, max(max(outward.x, outward.y), outward.z)));
 }
 
 vec3 shade(Ground ground, vec3 direction, float sunlit, float hollow) {
