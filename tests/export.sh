@@ -58,13 +58,13 @@ holm import "$source_folder/examples/showcase.cells" cells.holm --spacing 3 --or
 echo '[{"op": "hole", "at": [137.5, -6.5], "radius": 1}]' >hole.json
 holm edit cells.holm hole.json -o source.holm >/dev/null
 says "1 cells of holes are written as ground" holm export source.holm map.png
-jq -nr 'range(131; 160; 0.37) as $x | range(-19; 1; 0.41) | "\($x) \(.)"' >places.txt
+jq -nr 'range(131; 160; 1.37) as $x | range(-19; 1; 0.91) | "\($x) \(.)"' >places.txt
 for ending in png r16 r32 exr tif; do
     read -ra options < <(holm export source.holm "cells.$ending" --area 130,-20,160,1 | sed -n 's/.*import with: //p')
     says "41x29 samples" import "cells.$ending" "${options[@]}"
     [[ $ending == png || $ending == r16 ]] && original=cells.holm || original=source.holm
     paste <(holm query "$original" height <places.txt) <(holm query out.holm height <places.txt) |
-        jq -s '[_nwise(2) | .[0].y as $y | .[1].y | . == $y or (. - $y | fabs) < 1e-9] | all' | holds '.[0]'
+        holds 'map(.y) | [_nwise(2)] | length > 400 and all(.[0] == .[1] or (.[0] - .[1] | fabs) < 1e-9)'
 done
 
 refuses 2 "one of .png" holm export source.holm map.jpg

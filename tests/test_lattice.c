@@ -458,6 +458,22 @@ TEST(remeshing_only_the_stale_chunks_equals_meshing_afresh) {
     holm_destroy(map);
 }
 
+TEST(a_chunk_is_the_same_when_its_neighbours_are_not_loaded) {
+    holm_terrain *map = random_map(5);
+    holm_point origin = origin_of(map);
+    holm_area area = {origin.x + 9, origin.z + 9, origin.x + 10, origin.z + 10};
+    buffer file = save_to_memory(map, NULL);
+    holm_terrain *part =
+        holm_open_memory(file.bytes, file.size, &(holm_open_def){.area = &area}, NULL);
+    assert_int_equal(hash_chunk(part, 15, 15), hash_chunk(map, 15, 15));
+    holm_error error;
+    assert_false(holm_make_lattice(part, NULL, &(holm_mesh){0}, &error));
+    assert_error(error, HOLM_ERROR_NOT_LOADED, "not loaded");
+    free(file.bytes);
+    holm_destroy(part);
+    holm_destroy(map);
+}
+
 #define assert_refused(call, code, words) (assert_false(call), assert_error(error, code, words))
 
 TEST(wrong_calls_are_refused_with_a_reason) {
@@ -516,6 +532,7 @@ int main(void) {
         cmocka_unit_test(the_data_image_packs_kind_variant_and_flags),
         cmocka_unit_test(shapes_are_closed_face_outward_and_are_placed_as_their_instances_say),
         cmocka_unit_test(remeshing_only_the_stale_chunks_equals_meshing_afresh),
+        cmocka_unit_test(a_chunk_is_the_same_when_its_neighbours_are_not_loaded),
         cmocka_unit_test(wrong_calls_are_refused_with_a_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
