@@ -14,7 +14,7 @@ static int layer_named(const holm_settings *settings, const char *name) {
 }
 
 int holm_default_riser(const holm_settings *settings, int layer) {
-    static const char *const risers[][2] = {
+    static const char risers[][2][HOLM_NAME_SIZE] = {
         {"grass", "dirt"}, {"forest", "dirt"}, {"moss", "dirt"}, {"heather", "dirt"},
         {"road", "dirt"},  {"snow", "stone"},  {"ash", "stone"}, {"lava", "stone"}};
     for (size_t i = 0; settings && (unsigned)layer < HOLM_MAX_LAYERS && i < COUNT_OF(risers); i++) {
