@@ -22,8 +22,10 @@ target_link_libraries(holm_bench PRIVATE
 target_sources(holm_bench PRIVATE edits.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    set_source_files_properties(stb_dxt.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+    set_source_files_properties(stb_dxt.cpp stb_perlin.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
 endif()
+
+target_sources(holm_bench PRIVATE generator.cpp stb_perlin.cpp)
 
 if(HOLM_HAS_JOLT)
     target_sources(holm_bench PRIVATE hand_off.cpp)

@@ -98,8 +98,12 @@ std::vector<Codec> peer_codecs(); // libpng first, JPEG XL last
 // From RG8 to BC5. The sizes are multiples of 4.
 void compress_with_stb(const Bytes &texels, size_t width, size_t height, uint8_t *blocks);
 
+// Octaves of noise at the corners of the cells.
+void fill_with_stb(holm_rect cells, int octaves, float wavelength, float *sums);
+
 void bench_block_queries(const holm_host &host, bool with_peers);
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_generator(const holm_host &host);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_edits(const holm_host &host);

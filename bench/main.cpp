@@ -8,7 +8,7 @@
 
 int main(int argc, char **argv) {
     const std::set<std::string> parts = {"queries",  "bodies",  "files", "sizes",
-                                         "textures", "drawing", "edits"},
+                                         "textures", "drawing", "edits", "generator"},
                                 maps = {"island", "tile", "small", "blocks"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -17,8 +17,8 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits]... "
-                    "[island|tile|small|blocks]... [alone] [baseline]\n"
+            give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
+                    "generator]... [island|tile|small|blocks]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
@@ -37,6 +37,8 @@ int main(int argc, char **argv) {
     const std::string corpus = corpus_setting ? corpus_setting : "";
     if (corpus.empty())
         std::printf("\nHOLM_CORPUS is not set, so the real files are skipped.\n");
+    if (wanted("generator", parts))
+        bench_generator(host);
     if (wanted("edits", parts))
         bench_edits(host);
     auto run = [&](const Scene &scene) {

@@ -35,8 +35,12 @@ static Scene make_scene(const std::string &name, holm_terrain *terrain, holm_err
 }
 
 Scene generated_scene(int size, const holm_host &host) {
-    holm_generate_def def{size, 1, host, {}};
     holm_error error;
+    holm_recipe bare;
+    if (!holm_preset("island", size - 1, &bare, &error))
+        give_up(error.message);
+    bare.biome_count = bare.layer_count = 0;
+    holm_generate_def def{size, 1, host, {}, &bare, false, HOLM_STYLE_SMOOTH, nullptr};
     return make_scene("island", holm_generate(&def, &error), error);
 }
 

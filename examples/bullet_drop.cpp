@@ -53,7 +53,9 @@ private:
 };
 
 int main() {
-    holm_generate_def def{513, 1, {}, {}};
+    holm_generate_def def{};
+    def.size = 513;
+    def.seed = 1;
     std::unique_ptr<holm_terrain, decltype(&holm_destroy)> island(holm_generate(&def, nullptr),
                                                                   holm_destroy);
     HolmShape ground_shape(island.get());

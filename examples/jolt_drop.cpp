@@ -59,7 +59,9 @@ int main() {
     JPH::RegisterTypes();
     HolmShape::register_collisions();
 
-    holm_generate_def def{513, 1, {}, {}};
+    holm_generate_def def{};
+    def.size = 513;
+    def.seed = 1;
     holm_terrain *island = holm_generate(&def, nullptr);
     bool ok = drop_balls(island);
     holm_destroy(island);

@@ -15,6 +15,8 @@ target_include_directories(holm_io_objects SYSTEM PRIVATE
 target_sources(holm_io_objects PRIVATE
     cell_import.c json.c legend.c script.c script_brushes.c tiled.c whole_file.c)
 
+target_sources(holm_io_objects PRIVATE recipe.c)
+
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)
     target_sources(holm_io_objects PRIVATE http.c transfer.c)

@@ -3,7 +3,7 @@
 # shellcheck source=tests/support.sh
 source "$(dirname "$0")/support.sh"
 
-holm generate island.holm --size 600 --paint >/dev/null
+holm generate island.holm --size 600 >/dev/null
 holm generate tiny.holm --size 2 >/dev/null
 grid_header='NODATA_value -1\n' grid holed.asc 4 3 5 6 7 8 9 10 11 -1 3 2 1 0
 holm import holed.asc far.holm --origin 1e7,-1e7 --diagonal anti >/dev/null

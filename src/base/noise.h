@@ -16,17 +16,19 @@ HOT_INLINE vf blend(vf from, vf to, vf amount) {
     return vf_add(from, vf_mul(vf_sub(to, from), amount));
 }
 
+HOT_INLINE vi corner_hash(vi corner) {
+    return vi_mul(vi_xor(corner, vi_shift_right(corner, 15)), vi_set(NOISE_MIXER));
+}
+
 /* A corner's ramp at (x, z) from it. The two halves of its hash are the gradient. */
 HOT_INLINE vf corner_ramp(vi corner, vf x, vf z) {
-    vi hash = vi_mul(vi_xor(corner, vi_shift_right(corner, 15)), vi_set(NOISE_MIXER));
+    vi hash = corner_hash(corner);
     return vf_add(vf_mul(vf_from_int(hash), x), vf_mul(vf_from_int(vi_shift_left(hash, 12)), z));
 }
 
-/* About −1 to 1, with features one unit apart. */
-HOT_INLINE vf noise(vf x, vf z, uint32_t seed) {
-    vi column = floor_to_int(x), row = floor_to_int(z);
-    vf x0 = vf_sub(x, vf_from_int(column)), x1 = vf_sub(x0, vf_set(1));
-    vf z0 = vf_sub(z, vf_from_int(row)), z1 = vf_sub(z0, vf_set(1));
+/* At (x0, z0) from the corner of a cell of the lattice. */
+HOT_INLINE vf noise_in_cell(vi column, vi row, vf x0, vf z0, uint32_t seed) {
+    vf x1 = vf_sub(x0, vf_set(1)), z1 = vf_sub(z0, vf_set(1));
     vi left = vi_mul(column, vi_set(NOISE_PRIME_X)), right = vi_add(left, vi_set(NOISE_PRIME_X));
     vi near = vi_add(vi_mul(row, vi_set(NOISE_PRIME_Z)), vi_set((int32_t)seed));
     vi far = vi_add(near, vi_set(NOISE_PRIME_Z));
@@ -36,6 +38,13 @@ HOT_INLINE vf noise(vf x, vf z, uint32_t seed) {
     vf far_edge = blend(corner_ramp(vi_xor(left, far), x0, z1),
                         corner_ramp(vi_xor(right, far), x1, z1), across);
     return vf_mul(blend(near_edge, far_edge, smootherstep(z0)), vf_set(0x1.8p-31f));
+}
+
+/* About −1 to 1, with features one unit apart. */
+HOT_INLINE vf noise(vf x, vf z, uint32_t seed) {
+    vi column = floor_to_int(x), row = floor_to_int(z);
+    return noise_in_cell(column, row, vf_sub(x, vf_from_int(column)), vf_sub(z, vf_from_int(row)),
+                         seed);
 }
 
 typedef struct {

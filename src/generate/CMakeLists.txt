@@ -1,3 +1,3 @@
 holm_add_sources(
-    PLAIN generate.c
-    KERNELS island.c)
+    PLAIN biomes.c check.c generate.c plan.c presets.c sampler.c section.c
+    KERNELS cover.c field.c relief.c)

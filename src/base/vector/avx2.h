@@ -50,6 +50,16 @@ HOT_INLINE vi vi_load_u16_halves(const uint16_t *low, const uint16_t *high) {
     __m128i first = _mm_loadl_epi64((const void *)low);
     return _mm256_cvtepu16_epi32(_mm_unpacklo_epi64(first, _mm_loadl_epi64((const void *)high)));
 }
+/* Every lane must fit. */
+HOT_INLINE __m128i avx2_narrow(vi value) {
+    return _mm_packus_epi32(_mm256_castsi256_si128(value), _mm256_extracti128_si256(value, 1));
+}
+HOT_INLINE void vi_store_u16(uint16_t *to, vi value) {
+    _mm_storeu_si128((void *)to, avx2_narrow(value));
+}
+HOT_INLINE void vi_store_u8(uint8_t *to, vi value) {
+    _mm_storel_epi64((void *)to, _mm_packus_epi16(avx2_narrow(value), _mm_setzero_si128()));
+}
 /* A bit for each lane of a comparison. */
 HOT_INLINE unsigned vi_mask_bits(vi mask) {
     return (unsigned)_mm256_movemask_ps(_mm256_castsi256_ps(mask));

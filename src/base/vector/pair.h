@@ -78,6 +78,16 @@ HOT_INLINE vi from_lanes(lane_array lanes) {
     return (vi){half_make(at[0], at[1], at[2], at[3]), half_make(at[4], at[5], at[6], at[7])};
 }
 
+HOT_INLINE void vi_store_u16(uint16_t *to, vi value) {
+    lane_array lanes = to_lanes(value);
+    for (int i = 0; i < LANES; i++)
+        to[i] = (uint16_t)lanes.at[i];
+}
+HOT_INLINE void vi_store_u8(uint8_t *to, vi value) {
+    lane_array lanes = to_lanes(value);
+    for (int i = 0; i < LANES; i++)
+        to[i] = (uint8_t)lanes.at[i];
+}
 HOT_INLINE vi vi_shift_left_each(vi value, vi counts) {
     lane_array lanes = to_lanes(value), by = to_lanes(counts);
     for (int i = 0; i < LANES; i++)

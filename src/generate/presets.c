@@ -1,0 +1,167 @@
+/* The recipes that come with Holm. A saved world has its own copy, so these are free to change. */
+#include "base/error.h"
+#include "base/maths.h"
+#include "holm/recipe.h"
+
+#include <string.h>
+
+enum { GRASS, SAND, WATER, STONE, DIRT, SNOW, LAVA, FOREST, MOSS, HEATHER, LAYER_COUNT };
+
+/* The heights at which one kind of country gives way to the next. */
+typedef struct {
+    double beach, moor, rock, snow;
+} height_lines;
+
+static holm_band above(double low, double blend, double wander) {
+    return (holm_band){low, INFINITY, blend, wander};
+}
+
+static holm_band below(double high, double blend, double wander) {
+    return (holm_band){-INFINITY, high, blend, wander};
+}
+
+static void add_biomes(holm_recipe *recipe, height_lines lines) {
+    enum { PALETTE_MOSS = 12, PALETTE_HEATHER = 14 };
+    recipe->layer_count = LAYER_COUNT;
+    for (int i = 0; i <= FOREST; i++)
+        recipe->layers[i] = holm_default_layer(i);
+    recipe->layers[MOSS] = holm_default_layer(PALETTE_MOSS);
+    recipe->layers[HEATHER] = holm_default_layer(PALETTE_HEATHER);
+    recipe->layers[HEATHER].colour = 0x84775c; /* whole moors are seldom in flower */
+
+    /* clang-format off */
+    const holm_biome biomes[] = {
+        {"meadow", 0, GRASS, STONE, 1.0, 0.8,
+         .growth_count = 3, {{"oak", 0.0004}, {"bush", 0.002}, {"herb", 0.004}}},
+        {"forest", 0, FOREST, STONE, 1.15, 0.8,
+         {lines.beach * 3, lines.moor * 1.2, lines.beach * 3, lines.beach},
+         above(0.1, 0.16, 0.12),
+         .growth_count = 4, {{"pine", 0.012}, {"oak", 0.006}, {"bush", 0.004}, {"herb", 0.002}}},
+        {"upland", 0, MOSS, STONE, 0.95, 0.9,
+         above(lines.moor, lines.moor * 0.6, lines.moor * 0.25),
+         .growth_count = 2, {{"pine", 0.001}, {"rock", 0.002}}},
+        {"heath", 0, HEATHER, STONE, 0.95, 0.9,
+         above(lines.moor * 0.7, lines.moor * 0.6, lines.moor * 0.25),
+         below(0, 0.4, 0.2), below(-0.1, 0.5, 0.3),
+         .growth_count = 2, {{"bush", 0.006}, {"rock", 0.001}}},
+        {"crag", 0, STONE, STONE, 0, 1.0,
+         above(lines.rock, lines.rock * 0.28, lines.rock * 0.16),
+         .growth_count = 2, {{"rock", 0.004}, {"ore", 0.0005}}},
+        {"snow", 0, SNOW, STONE, 1.6, 0.7,
+         above(lines.snow, lines.snow * 0.11, lines.snow * 0.1), .growth_count = 0},
+        {"beach", 0, SAND, STONE, 1.0, 0.8,
+         below(lines.beach, lines.beach * 0.7, lines.beach * 0.5),
+         .growth_count = 1, {{"rock", 0.0003}}},
+        {"sea", 0, SAND, STONE, 1.0, 0.8, below(0, lines.beach * 0.1, 0), .growth_count = 0}};
+    /* clang-format on */
+    recipe->biome_count = COUNT_OF(biomes);
+    memcpy(recipe->biomes, biomes, sizeof biomes);
+}
+
+/* Each noise is {octaves, turned, wavelength, amplitude, gain}. */
+
+static void make_island(holm_recipe *recipe, double width) {
+    const double scale = width / 4096;
+    *recipe = (holm_recipe){
+        .headroom = 64 * scale,
+        .has_water = true,
+        .warp = {3, 0, 1100 * scale, 190 * scale, 0.4},
+        .continent = {{3, 1, 1100 * scale, 0.22, 0.5}, 0.92, 80 * scale, 30 * scale, 0},
+        .island = {width / 2, width / 2, width / 2, {6, 0, 900 * scale, 0.42, 0.55}},
+        .ridges = {{12, 4, 930 * scale, 560 * scale, 0.47}, .cover = 1, .lowland = 0.07},
+        .hills = {4, 0, 330 * scale, 9 * scale, 0.42},
+        .detail = {4, 0, 24 * scale, 0.3 * scale, 0.5},
+        .shore = {5 * scale, 0.6},
+        .moisture = {4, 0, 620 * scale, 1, 0.55},
+        .warmth = {2, 0, 800 * scale, 1, 0.5},
+        .mottle = {4, 0, 90 * scale, 0.8, 0.65}};
+    add_biomes(recipe, (height_lines){2 * scale, 150 * scale, 260 * scale, 330 * scale});
+}
+
+static void make_mainland(holm_recipe *recipe) {
+    *recipe = (holm_recipe){.headroom = 100,
+                            .has_water = true,
+                            .warp = {3, 0, 1500, 260, 0.4},
+                            .continent = {{7, 1, 9000, 0.95, 0.52}, 0.4, 90, 60, 2500},
+                            .ridges = {{9, 4, 1500, 760, 0.46}, {2, 0, 4200, 1.1, 0.4}, 0.6, 0.05},
+                            .hills = {4, 1, 520, 17, 0.42},
+                            .detail = {4, 0, 30, 0.35, 0.45},
+                            .valleys = {{4, 1, 3800, 5, 0.36}, 0.8, 12},
+                            .shore = {4, 0.55},
+                            .moisture = {5, 0, 1300, 1, 0.6},
+                            .warmth = {2, 0, 2600, 1, 0.5},
+                            .mottle = {4, 0, 90, 0.8, 0.65}};
+    add_biomes(recipe, (height_lines){1.2, 200, 360, 450});
+}
+
+static void make_archipelago(holm_recipe *recipe) {
+    make_mainland(recipe);
+    recipe->continent.noise = (holm_noise){6, 2, 1500, 0.9, 0.48};
+    recipe->continent.bias = -0.2;
+    recipe->continent.depth = 55;
+    recipe->continent.height = 25;
+    recipe->continent.home_radius = 500;
+    recipe->ridges.noise = (holm_noise){8, 4, 620, 230, 0.46};
+    recipe->ridges.cover = 1;
+    recipe->hills = (holm_noise){4, 0, 240, 6, 0.45};
+    recipe->valleys.noise.octaves = 0;
+    recipe->shore.flatness = 0.7;
+    recipe->moisture.wavelength = 600;
+    add_biomes(recipe, (height_lines){1.4, 110, 190, 400});
+}
+
+static void make_mountains(holm_recipe *recipe) {
+    make_mainland(recipe);
+    recipe->continent.noise = (holm_noise){3, 0, 6000, 0.3, 0.5};
+    recipe->continent.bias = 0.9;
+    recipe->continent.home_radius = 900;
+    recipe->ridges.noise = (holm_noise){10, 5, 2100, 1250, 0.46};
+    recipe->ridges.ranges.amplitude = 0.5;
+    recipe->ridges.cover = 0.85;
+    recipe->valleys.noise = (holm_noise){3, 1, 5200, 3, 0.33};
+    recipe->valleys.depth = 0.95;
+    recipe->valleys.river_depth = 20;
+    add_biomes(recipe, (height_lines){1.2, 330, 560, 680});
+}
+
+static void make_plains(holm_recipe *recipe) {
+    make_mainland(recipe);
+    recipe->continent.noise = (holm_noise){4, 0, 5000, 0.45, 0.5};
+    recipe->continent.bias = 0.6;
+    recipe->continent.height = 55;
+    recipe->continent.home_radius = 1200;
+    recipe->ridges.noise = (holm_noise){4, 2, 1400, 45, 0.35};
+    recipe->hills = (holm_noise){4, 2, 560, 22, 0.33};
+    recipe->detail.amplitude = 0.15;
+    recipe->valleys.depth = 0.92;
+    recipe->valleys.river_depth = 6;
+    add_biomes(recipe, (height_lines){0.5, 150, 360, 450});
+    recipe->biomes[1].moisture.low = 0.35;
+}
+
+bool holm_preset(const char *name, double width, holm_recipe *recipe, holm_error *error) {
+    enum { DEFAULT_WIDTH = 1024 };
+    static const struct {
+        const char *name;
+        void (*make)(holm_recipe *recipe);
+    } endless[] = {{"mainland", make_mainland},
+                   {"archipelago", make_archipelago},
+                   {"mountains", make_mountains},
+                   {"plains", make_plains}};
+    if (!name || !recipe)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the name or the recipe is NULL");
+    if (!(width >= 0 && isfinite(width)))
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "a map cannot be %g m wide", width);
+    if (!strcmp(name, "island")) {
+        make_island(recipe, width > 0 ? width : DEFAULT_WIDTH);
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(endless); i++) {
+        if (!strcmp(name, endless[i].name)) {
+            endless[i].make(recipe);
+            return true;
+        }
+    }
+    return FAIL(error, HOLM_ERROR_ARGUMENT, "there is no preset \"%.40s\"; there are %s", name,
+                HOLM_PRESETS);
+}
