@@ -27,7 +27,7 @@ static void add_biomes(holm_recipe *recipe, height_lines lines) {
         recipe->layers[i] = holm_default_layer(i);
     recipe->layers[MOSS] = holm_default_layer(PALETTE_MOSS);
     recipe->layers[HEATHER] = holm_default_layer(PALETTE_HEATHER);
-    recipe->layers[HEATHER].colour = 0x84775c; /* whole moors are seldom in flower */
+    recipe->layers[HEATHER].colour = 0x77805c; /* whole moors are seldom in flower */
 
     /* clang-format off */
     const holm_biome biomes[] = {
@@ -63,30 +63,31 @@ static void add_biomes(holm_recipe *recipe, height_lines lines) {
 static void make_island(holm_recipe *recipe, double width) {
     const double scale = width / 4096;
     *recipe = (holm_recipe){
-        .headroom = 64 * scale,
+        .headroom = 40 * scale,
         .has_water = true,
         .warp = {3, 0, 1100 * scale, 190 * scale, 0.4},
-        .continent = {{3, 1, 1100 * scale, 0.22, 0.5}, 0.92, 80 * scale, 30 * scale, 0},
-        .island = {width / 2, width / 2, width / 2, {6, 0, 900 * scale, 0.42, 0.55}},
-        .ridges = {{12, 4, 930 * scale, 560 * scale, 0.47}, .cover = 1, .lowland = 0.07},
+        .continent = {{3, 1, 1200 * scale, 0.24, 0.45}, 0.74, 84 * scale, 20 * scale, 0},
+        .island = {width / 2, width / 2, width / 2, {5, 0, 820 * scale, 0.62, 0.48}},
+        .ridges = {{12, 5, 800 * scale, 620 * scale, 0.48}, .cover = 1, .lowland = 0.06},
         .hills = {4, 0, 330 * scale, 9 * scale, 0.42},
-        .detail = {4, 0, 24 * scale, 0.3 * scale, 0.5},
+        .detail = {4, 0, 24 * scale, 0.4 * scale, 0.62},
+        .valleys = {{3, 1, 1700 * scale, 3, 0.38}, 0.45, 9 * scale},
         .shore = {5 * scale, 0.6},
         .moisture = {4, 0, 620 * scale, 1, 0.55},
         .warmth = {2, 0, 800 * scale, 1, 0.5},
         .mottle = {4, 0, 90 * scale, 0.8, 0.65}};
-    add_biomes(recipe, (height_lines){2 * scale, 150 * scale, 260 * scale, 330 * scale});
+    add_biomes(recipe, (height_lines){2 * scale, 150 * scale, 270 * scale, 335 * scale});
 }
 
 static void make_mainland(holm_recipe *recipe) {
     *recipe = (holm_recipe){.headroom = 100,
                             .has_water = true,
                             .warp = {3, 0, 1500, 260, 0.4},
-                            .continent = {{7, 1, 9000, 0.95, 0.52}, 0.4, 90, 60, 2500},
-                            .ridges = {{9, 4, 1500, 760, 0.46}, {2, 0, 4200, 1.1, 0.4}, 0.6, 0.05},
+                            .continent = {{7, 1, 7000, 1.1, 0.5}, 0.42, 90, 50, 1500},
+                            .ridges = {{9, 5, 1400, 760, 0.47}, {2, 0, 3600, 1.1, 0.4}, 0.75, 0.08},
                             .hills = {4, 1, 520, 17, 0.42},
                             .detail = {4, 0, 30, 0.35, 0.45},
-                            .valleys = {{4, 1, 3800, 5, 0.36}, 0.8, 12},
+                            .valleys = {{4, 1, 3800, 4.5, 0.36}, 0.86, 14},
                             .shore = {4, 0.55},
                             .moisture = {5, 0, 1300, 1, 0.6},
                             .warmth = {2, 0, 2600, 1, 0.5},
@@ -96,12 +97,13 @@ static void make_mainland(holm_recipe *recipe) {
 
 static void make_archipelago(holm_recipe *recipe) {
     make_mainland(recipe);
-    recipe->continent.noise = (holm_noise){6, 2, 1500, 0.9, 0.48};
-    recipe->continent.bias = -0.2;
+    recipe->continent.noise = (holm_noise){6, 2, 1300, 1.2, 0.44};
+    recipe->continent.bias = -0.32;
     recipe->continent.depth = 55;
     recipe->continent.height = 25;
     recipe->continent.home_radius = 500;
-    recipe->ridges.noise = (holm_noise){8, 4, 620, 230, 0.46};
+    recipe->ridges.noise = (holm_noise){8, 4, 520, 260, 0.46};
+    recipe->ridges.lowland = 0.05;
     recipe->ridges.cover = 1;
     recipe->hills = (holm_noise){4, 0, 240, 6, 0.45};
     recipe->valleys.noise.octaves = 0;
@@ -115,10 +117,10 @@ static void make_mountains(holm_recipe *recipe) {
     recipe->continent.noise = (holm_noise){3, 0, 6000, 0.3, 0.5};
     recipe->continent.bias = 0.9;
     recipe->continent.home_radius = 900;
-    recipe->ridges.noise = (holm_noise){10, 5, 2100, 1250, 0.46};
+    recipe->ridges.noise = (holm_noise){10, 6, 2000, 1300, 0.47};
     recipe->ridges.ranges.amplitude = 0.5;
     recipe->ridges.cover = 0.85;
-    recipe->valleys.noise = (holm_noise){3, 1, 5200, 3, 0.33};
+    recipe->valleys.noise = (holm_noise){3, 1, 5200, 2.5, 0.33};
     recipe->valleys.depth = 0.95;
     recipe->valleys.river_depth = 20;
     add_biomes(recipe, (height_lines){1.2, 330, 560, 680});
@@ -128,13 +130,13 @@ static void make_plains(holm_recipe *recipe) {
     make_mainland(recipe);
     recipe->continent.noise = (holm_noise){4, 0, 5000, 0.45, 0.5};
     recipe->continent.bias = 0.6;
-    recipe->continent.height = 55;
+    recipe->continent.height = 70;
     recipe->continent.home_radius = 1200;
     recipe->ridges.noise = (holm_noise){4, 2, 1400, 45, 0.35};
-    recipe->hills = (holm_noise){4, 2, 560, 22, 0.33};
+    recipe->hills = (holm_noise){4, 2, 380, 27, 0.3};
     recipe->detail.amplitude = 0.15;
-    recipe->valleys.depth = 0.92;
-    recipe->valleys.river_depth = 6;
+    recipe->valleys.depth = 0.95;
+    recipe->valleys.river_depth = 10;
     add_biomes(recipe, (height_lines){0.5, 150, 360, 450});
     recipe->biomes[1].moisture.low = 0.35;
 }

@@ -8,6 +8,7 @@
  * the rim on, all the way to the open sea. */
 static const float ISLAND_FALL = 1.6f, ISLAND_RIM = 0.65f;
 static const float HOME_INLAND = 0.3f;
+static const float HOME_CALM = 0.3f; /* the share of its radius where hills and valleys fade */
 static const float FOOTHILLS_INLAND = -0.2f; /* where mountains start to grow */
 
 /* Far beyond any radius, where the clamp changes no result. */
@@ -81,17 +82,36 @@ static void raise_land(const recipe_plan *plan, const sheet *area, const vf *inl
         vf land = vf_clamp(inland[i], -1, 1);
         vf base = vf_mul(land, blend(depth, height, ease(vf_scale_add(land, 1, 0.5f))));
         vf uplift = ease(vf_scale_add(land, per_inland, -FOOTHILLS_INLAND * per_inland));
-        uplift = vf_mul(vf_mul(uplift, uplift), ease(ranges[i]));
+        uplift = vf_mul(vf_mul(uplift, vf_sqrt(uplift)), ease(ranges[i]));
         heights[i] = vf_add(base, vf_mul(heights[i], blend(lowland, vf_set(1), uplift)));
     }
 }
 
-static void carve_valleys(const recipe_plan *plan, const sheet *area, vf *heights, vf *course) {
+/* 0 at home and 1 away from it. Hills and valleys fade with it, as either could flood the place. */
+static void find_wildness(const recipe_plan *plan, const sheet *area, vf *wildness) {
+    if (plan->home.per_radius == 0) {
+        set_field(area, 1, wildness);
+        return;
+    }
+    measure_from(area, &plan->home, wildness);
+    for (int i = 0; i < area->count; i++)
+        wildness[i] = ease(vf_mul(vf_sqrt(wildness[i]), vf_set(1 / HOME_CALM)));
+}
+
+static void add_hills(const recipe_plan *plan, const sheet *area, const vf *wildness, vf *heights,
+                      vf *hills) {
+    make_noise(area, &plan->hills, 0, hills);
+    for (int i = 0; i < area->count; i++)
+        heights[i] = vf_add(heights[i], vf_mul(hills[i], wildness[i]));
+}
+
+static void carve_valleys(const recipe_plan *plan, const sheet *area, const vf *wildness,
+                          vf *heights, vf *course) {
     const vf depth = vf_set((float)plan->recipe.valleys.depth);
     const vf river_depth = vf_set((float)plan->recipe.valleys.river_depth);
     make_noise(area, &plan->valleys, 0, course);
     for (int i = 0; i < area->count; i++) {
-        vf valley = ease(vf_sub(vf_set(1), vf_abs(course[i]))), river = valley;
+        vf valley = vf_mul(ease(vf_sub(vf_set(1), vf_abs(course[i]))), wildness[i]), river = valley;
         for (int squarings = 0; squarings < 4; squarings++)
             river = vf_max(vf_mul(river, river), vf_set(1e-9f)); /* denormals are slow */
         vf taken = vf_mul(vf_mul(vf_max(heights[i], vf_set(0)), depth), valley);
@@ -131,9 +151,10 @@ static void shape_sheet(const recipe_plan *plan, sheet area, vf *heights) {
     lay_out_land(plan, &area, inland, scratch[0], scratch[1]);
     make_ridges(&plan->ridges, &area, heights, scratch[0], scratch[1]);
     raise_land(plan, &area, inland, heights, scratch[0]);
-    add_noise(&area, &plan->hills, heights);
+    find_wildness(plan, &area, scratch[1]);
+    add_hills(plan, &area, scratch[1], heights, scratch[0]);
     if (plan->valleys.count)
-        carve_valleys(plan, &area, heights, scratch[0]);
+        carve_valleys(plan, &area, scratch[1], heights, scratch[0]);
     if (plan->recipe.terraces.height > 0)
         cut_terraces(plan, &area, heights);
     add_noise(&area, &plan->detail, heights);
