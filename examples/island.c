@@ -81,9 +81,9 @@ int main(int argc, char **argv) {
     if (!island)
         return fail(&error);
     holm_info info = holm_describe(island);
-    printf("opened it in %.0f ms: heights from %.0f to %.0f m, %.2f bytes a sample in memory\n",
-           (now() - start) * 1e3, info.height_min, info.height_max,
-           (double)info.memory / SIZE / SIZE);
+    printf(
+        "opened it in %.0f ms: heights from %.0f to %.0f m, %.2f bytes a sample with its layers\n",
+        (now() - start) * 1e3, info.height_min, info.height_max, (double)info.memory / SIZE / SIZE);
 
     query(island);
     holm_destroy(island);

@@ -13,7 +13,10 @@ round_trip() {
     done
 }
 
-holm generate source.holm --size 300 >/dev/null
+# A heightmap has no layers or recipe, so the source is the island's heights alone.
+holm generate island.holm --size 300 >/dev/null
+read -ra options < <(holm export island.holm island.r16 | sed -n 's/.*import with: //p')
+holm import island.r16 source.holm "${options[@]}" >/dev/null
 round_trip png r16 raw r32 exr tif
 grid floats.asc 3 2 1680.77 1725.43 1700.1 1690 1699.99 1711
 holm import floats.asc source.holm --origin 1e7,-0.1 --spacing 0.1,68.49917 --diagonal alternating >/dev/null

@@ -4,7 +4,8 @@
 source "$(dirname "$0")/support.sh"
 
 holm generate island.holm --size 600 >/dev/null
-holm generate tiny.holm --size 2 >/dev/null
+echo '{"biomes": []}' >bare.json
+holm generate tiny.holm --size 2 --recipe bare.json >/dev/null
 grid_header='NODATA_value -1\n' grid holed.asc 4 3 5 6 7 8 9 10 11 -1 3 2 1 0
 holm import holed.asc far.holm --origin 1e7,-1e7 --diagonal anti >/dev/null
 
@@ -39,10 +40,10 @@ says "one_weights0.dds: grass in red" holm export tiny.holm one.dds
 holm export blocks.holm blocks.dds >/dev/null
 python -c '
 from PIL import Image
-maps = [Image.open(f"maps{end}.dds") for end in ("", "_weights0", "_weights1", "_weights2")]
-assert [image.size for image in maps] == [(600, 600)] * 4
+maps = [Image.open(f"maps{end}.dds") for end in ("", *(f"_weights{pair}" for pair in range(5)))]
+assert [image.size for image in maps] == [(600, 600)] * 6
 assert Image.open("one_weights0.dds").getextrema()[0] == (255, 255)
-assert Image.open("one_weights3.dds").getextrema() == (0, 0)
+assert Image.open("one_weights3.dds").getextrema()[:2] == ((0, 0), (0, 0))
 assert Image.open("blocks.dds").getextrema()[:2] == ((128, 128), (128, 128))
 for x in range(5, 599, 13):
     for z in range(5, 599, 13):
@@ -50,6 +51,6 @@ for x in range(5, 599, 13):
 jq -r '"\(.[0] + 0.5) \(.[1] + 0.5)"' texels.json | holm query island.holm height | paste -d '\n' texels.json - |
     jq -s '[_nwise(2) | .[0] as $texel | .[1] | {
         x: (($texel[2] - 128) / 127 - .normal[0] | fabs), z: (($texel[3] - 128) / 127 - .normal[2] | fabs),
-        right: ($texel[4:][{grass: 0, sand: 1, stone: 3, snow: 5}[.material_name]] >= ($texel[4:] | max) - 40)}] |
+        right: ($texel[4:][{grass: 0, sand: 1, stone: 3, snow: 5, forest: 7, moss: 8, heather: 9}[.material_name]] >= ($texel[4:] | max) - 40)}] |
         {x: (map(.x) | add / length), z: (map(.z) | add / length), right: all(.right)}' |
     holds '.[0] | .x < 0.03 and .z < 0.03 and .right'

@@ -55,7 +55,8 @@ says "$hash" holm info "$http/island.holm"
 logged 1 '.[0] == {status: 206, bytes: 16384}'
 holm export site/island.holm local.obj --area 1030,1030,1100,1100 >/dev/null
 holm export "$http/island.holm" remote.obj --area 1030,1030,1100,1100 >/dev/null
-logged 2 "all(.status == 206) and (map(.bytes) | add) < $(stat -c %s site/island.holm) / 20"
+# The header, the patch and the recipe.
+logged 3 "all(.status == 206) and (map(.bytes) | add) < $(stat -c %s site/island.holm) / 20"
 cmp local.obj remote.obj
 
 for site in "$http/whole" "$https" "$https/whole"; do

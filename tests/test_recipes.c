@@ -202,7 +202,7 @@ TEST(a_lookup_gives_the_strongest_biome_and_the_colour_that_is_drawn) {
     holm_recipe recipe = {
         .hills = {1, 0, 40, 20, 0},
         .biome_count = 2,
-        .biomes = {{"low", 0xff0000, 4}, {"high", 0, 5, .height = {0, INFINITY, 6, 0}}}};
+        .biomes = {{"low", 0xff0000, .ground = 4}, {"high", 0, 5, .height = {0, INFINITY, 6, 0}}}};
     holm_terrain *terrain = make_from(recipe, CELLS + 1, 1);
     static uint8_t biomes[CELLS * CELLS];
     assert_true(holm_read_biomes(terrain, (holm_rect){0, 0, CELLS, CELLS}, biomes, NULL));
@@ -263,7 +263,8 @@ TEST(blocks_are_the_smooth_ground_in_whole_levels) {
 }
 
 TEST(a_sculptor_makes_landscapes_in_levels) {
-    holm_terrain *board = holm_create(&(holm_terrain_def){.settings = {0, 9, 7}}, NULL);
+    holm_terrain *board =
+        holm_create(&(holm_terrain_def){.settings = {.columns = 9, .rows = 7}}, NULL);
     holm_sculptor_def def = {.sampler = holm_landscape_sampler(board)};
     holm_sculptor *sculptor = holm_create_sculptor(board, &def, NULL);
     for (int i = 0; i < PRESET_COUNT; i++) {

@@ -103,7 +103,7 @@ static double drawn_fraction(const holm_camera *camera, const shot *taken, int p
 /* Part of a generated island, with ragged last patches and spacing that differs. */
 static holm_terrain *make_hills(int columns, int rows, double origin, holm_diagonal diagonal,
                                 bool has_holes) {
-    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 1400, .seed = 2}, NULL);
+    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 1400, .seed = 3}, NULL);
     uint16_t *samples = malloc((size_t)columns * (size_t)rows * sizeof *samples);
     holm_rect part = {(1400 - columns) / 2, (1400 - rows) / 2, columns, rows};
     assert_true(holm_read_samples(island, part, samples, NULL));
@@ -115,6 +115,7 @@ static holm_terrain *make_hills(int columns, int rows, double origin, holm_diago
     def.settings.origin_z = -origin;
     def.settings.diagonal = diagonal;
     def.settings.water_level = 60;
+    def.settings.layer_count = 0;
     holm_terrain *terrain = holm_create(&def, NULL);
     assert_true(holm_paint(terrain, NULL, NULL));
     uint8_t holes[60 * 50];

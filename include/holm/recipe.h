@@ -30,12 +30,12 @@ typedef struct {
 /* A biome covers those before it where its three bands hold. The first lies under them all. */
 typedef struct {
     char name[HOLM_NAME_SIZE];
-    uint32_t colour;      /* 0xRRGGBB, which its ground layer takes; 0 means that layer's own */
-    int ground, cliff;    /* layers */
+    uint32_t colour;   /* 0xRRGGBB, which its ground layer takes; 0 means that layer's own */
+    int ground, cliff; /* layers */
+    int growth_count;
     double cliff_slope;   /* rise over run from which it is cliff; 0 means never */
     double walking_slope; /* the steepest that can be walked; 0 leaves it to the walker */
     holm_band height, moisture, warmth;
-    int growth_count;
     holm_growth growth[HOLM_MAX_GROWTH];
 } holm_biome;
 
@@ -91,7 +91,7 @@ typedef struct {
     holm_noise moisture, warmth; /* what the biomes' bands measure */
     holm_noise mottle;           /* moves each band's ends, times its wander */
 
-    int layer_count; /* as in holm_settings */
+    int layer_count; /* 0 means the default palette's first seven */
     holm_layer layers[HOLM_MAX_LAYERS];
     int biome_count; /* with none, the terrain has no weights */
     holm_biome biomes[HOLM_MAX_BIOMES];

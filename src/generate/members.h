@@ -39,9 +39,11 @@ typedef struct recipe_member {
     {#name, LIST_MEMBER, offsetof(type, name), 0, capacity, table, offsetof(type, count), sizeof(item)}
 /* A recipe's own groups have no type, so their members count from the recipe's start. */
 #define PART(name, table) {#name, GROUP_MEMBER, .members = (table)}
+/* NOLINTBEGIN(bugprone-macro-parentheses): a member's designator cannot have them */
 #define PART_NUMBER(part, name, low, high) \
     {#name, NUMBER_MEMBER, offsetof(holm_recipe, part.name), .least = (low), .most = (high)}
 #define PART_NOISE(part, name) {#name, GROUP_MEMBER, offsetof(holm_recipe, part.name), .members = NOISE_MEMBERS}
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static const recipe_member NOISE_MEMBERS[] = {
     VALUE(WHOLE_MEMBER, holm_noise, octaves, 0, HOLM_MAX_OCTAVES),

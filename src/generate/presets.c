@@ -31,28 +31,29 @@ static void add_biomes(holm_recipe *recipe, height_lines lines) {
 
     /* clang-format off */
     const holm_biome biomes[] = {
-        {"meadow", 0, GRASS, STONE, 1.0, 0.8,
-         .growth_count = 3, {{"oak", 0.0004}, {"bush", 0.002}, {"herb", 0.004}}},
-        {"forest", 0, FOREST, STONE, 1.15, 0.8,
-         {lines.beach * 3, lines.moor * 1.2, lines.beach * 3, lines.beach},
-         above(0.1, 0.16, 0.12),
-         .growth_count = 4, {{"pine", 0.012}, {"oak", 0.006}, {"bush", 0.004}, {"herb", 0.002}}},
-        {"upland", 0, MOSS, STONE, 0.95, 0.9,
-         above(lines.moor, lines.moor * 0.6, lines.moor * 0.25),
-         .growth_count = 2, {{"pine", 0.001}, {"rock", 0.002}}},
-        {"heath", 0, HEATHER, STONE, 0.95, 0.9,
-         above(lines.moor * 0.7, lines.moor * 0.6, lines.moor * 0.25),
-         below(0, 0.4, 0.2), below(-0.1, 0.5, 0.3),
-         .growth_count = 2, {{"bush", 0.006}, {"rock", 0.001}}},
-        {"crag", 0, STONE, STONE, 0, 1.0,
-         above(lines.rock, lines.rock * 0.28, lines.rock * 0.16),
-         .growth_count = 2, {{"rock", 0.004}, {"ore", 0.0005}}},
-        {"snow", 0, SNOW, STONE, 1.6, 0.7,
-         above(lines.snow, lines.snow * 0.11, lines.snow * 0.1), .growth_count = 0},
-        {"beach", 0, SAND, STONE, 1.0, 0.8,
-         below(lines.beach, lines.beach * 0.7, lines.beach * 0.5),
-         .growth_count = 1, {{"rock", 0.0003}}},
-        {"sea", 0, SAND, STONE, 1.0, 0.8, below(0, lines.beach * 0.1, 0), .growth_count = 0}};
+        {"meadow", .ground = GRASS, .cliff = STONE, .cliff_slope = 1.0, .walking_slope = 0.8,
+         .growth_count = 3, .growth = {{"oak", 0.0004}, {"bush", 0.002}, {"herb", 0.004}}},
+        {"forest", .ground = FOREST, .cliff = STONE, .cliff_slope = 1.15, .walking_slope = 0.8,
+         .height = {lines.beach * 3, lines.moor * 1.2, lines.beach * 3, lines.beach},
+         .moisture = above(0.1, 0.16, 0.12),
+         .growth_count = 3, .growth = {{"pine", 0.012}, {"oak", 0.006}, {"bush", 0.004}}},
+        {"upland", .ground = MOSS, .cliff = STONE, .cliff_slope = 0.95, .walking_slope = 0.9,
+         .height = above(lines.moor, lines.moor * 0.6, lines.moor * 0.25),
+         .growth_count = 2, .growth = {{"pine", 0.001}, {"rock", 0.002}}},
+        {"heath", .ground = HEATHER, .cliff = STONE, .cliff_slope = 0.95, .walking_slope = 0.9,
+         .height = above(lines.moor * 0.7, lines.moor * 0.6, lines.moor * 0.25),
+         .moisture = below(0, 0.4, 0.2), .warmth = below(-0.1, 0.5, 0.3),
+         .growth_count = 2, .growth = {{"bush", 0.006}, {"rock", 0.001}}},
+        {"crag", .ground = STONE, .cliff = STONE, .walking_slope = 1.0,
+         .height = above(lines.rock, lines.rock * 0.28, lines.rock * 0.16),
+         .growth_count = 2, .growth = {{"rock", 0.004}, {"ore", 0.0005}}},
+        {"snow", .ground = SNOW, .cliff = STONE, .cliff_slope = 1.7, .walking_slope = 0.7,
+         .height = above(lines.snow, lines.snow * 0.11, lines.snow * 0.1)},
+        {"beach", .ground = SAND, .cliff = STONE, .cliff_slope = 1.0, .walking_slope = 0.8,
+         .height = below(lines.beach, lines.beach * 0.7, lines.beach * 0.5),
+         .growth_count = 1, .growth = {{"rock", 0.0003}}},
+        {"sea", .ground = SAND, .cliff = STONE, .cliff_slope = 1.0, .walking_slope = 0.8,
+         .height = below(0, lines.beach * 0.1, 0)}};
     /* clang-format on */
     recipe->biome_count = COUNT_OF(biomes);
     memcpy(recipe->biomes, biomes, sizeof biomes);
@@ -68,15 +69,15 @@ static void make_island(holm_recipe *recipe, double width) {
         .warp = {3, 0, 1100 * scale, 190 * scale, 0.4},
         .continent = {{3, 1, 1200 * scale, 0.24, 0.45}, 0.74, 84 * scale, 20 * scale, 0},
         .island = {width / 2, width / 2, width / 2, {5, 0, 820 * scale, 0.62, 0.48}},
-        .ridges = {{12, 5, 800 * scale, 620 * scale, 0.48}, .cover = 1, .lowland = 0.06},
+        .ridges = {{12, 5, 950 * scale, 645 * scale, 0.485}, .cover = 1, .lowland = 0.06},
         .hills = {4, 0, 330 * scale, 9 * scale, 0.42},
-        .detail = {4, 0, 24 * scale, 0.4 * scale, 0.62},
+        .detail = {4, 0, 24 * scale, 0.42 * scale, 0.7},
         .valleys = {{3, 1, 1700 * scale, 3, 0.38}, 0.45, 9 * scale},
         .shore = {5 * scale, 0.6},
         .moisture = {4, 0, 620 * scale, 1, 0.55},
         .warmth = {2, 0, 800 * scale, 1, 0.5},
         .mottle = {4, 0, 90 * scale, 0.8, 0.65}};
-    add_biomes(recipe, (height_lines){2 * scale, 150 * scale, 270 * scale, 335 * scale});
+    add_biomes(recipe, (height_lines){2 * scale, 150 * scale, 270 * scale, 345 * scale});
 }
 
 static void make_mainland(holm_recipe *recipe) {
