@@ -103,7 +103,7 @@ static double drawn_fraction(const holm_camera *camera, const shot *taken, int p
 /* Part of a generated island, with ragged last patches and spacing that differs. */
 static holm_terrain *make_hills(int columns, int rows, double origin, holm_diagonal diagonal,
                                 bool has_holes) {
-    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 1400, .seed = 3}, NULL);
+    holm_terrain *island = holm_generate(&(holm_generate_def){.size = 1400, .seed = 2}, NULL);
     uint16_t *samples = malloc((size_t)columns * (size_t)rows * sizeof *samples);
     holm_rect part = {(1400 - columns) / 2, (1400 - rows) / 2, columns, rows};
     assert_true(holm_read_samples(island, part, samples, NULL));

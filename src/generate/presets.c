@@ -69,7 +69,7 @@ static void make_island(holm_recipe *recipe, double width) {
         .warp = {3, 0, 1100 * scale, 190 * scale, 0.4},
         .continent = {{3, 1, 1200 * scale, 0.24, 0.45}, 0.74, 84 * scale, 20 * scale, 0},
         .island = {width / 2, width / 2, width / 2, {5, 0, 820 * scale, 0.62, 0.48}},
-        .ridges = {{12, 5, 950 * scale, 645 * scale, 0.485}, .cover = 1, .lowland = 0.06},
+        .ridges = {{12, 7, 950 * scale, 645 * scale, 0.485}, .cover = 1, .lowland = 0.06},
         .hills = {4, 0, 330 * scale, 9 * scale, 0.42},
         .detail = {4, 0, 24 * scale, 0.42 * scale, 0.7},
         .valleys = {{3, 1, 1700 * scale, 3, 0.38}, 0.45, 9 * scale},
@@ -85,7 +85,7 @@ static void make_mainland(holm_recipe *recipe) {
                             .has_water = true,
                             .warp = {3, 0, 1500, 260, 0.4},
                             .continent = {{7, 1, 7000, 1.1, 0.5}, 0.42, 90, 50, 1500},
-                            .ridges = {{9, 5, 1400, 760, 0.47}, {2, 0, 3600, 1.1, 0.4}, 0.75, 0.08},
+                            .ridges = {{9, 7, 1400, 760, 0.47}, {2, 0, 3600, 1.1, 0.4}, 0.75, 0.08},
                             .hills = {4, 1, 520, 17, 0.42},
                             .detail = {4, 0, 30, 0.35, 0.45},
                             .valleys = {{4, 1, 3800, 4.5, 0.36}, 0.86, 14},
@@ -103,7 +103,7 @@ static void make_archipelago(holm_recipe *recipe) {
     recipe->continent.depth = 55;
     recipe->continent.height = 25;
     recipe->continent.home_radius = 500;
-    recipe->ridges.noise = (holm_noise){8, 4, 520, 260, 0.46};
+    recipe->ridges.noise = (holm_noise){8, 6, 520, 260, 0.46};
     recipe->ridges.lowland = 0.05;
     recipe->ridges.cover = 1;
     recipe->hills = (holm_noise){4, 0, 240, 6, 0.45};
@@ -118,7 +118,7 @@ static void make_mountains(holm_recipe *recipe) {
     recipe->continent.noise = (holm_noise){3, 0, 6000, 0.3, 0.5};
     recipe->continent.bias = 0.9;
     recipe->continent.home_radius = 900;
-    recipe->ridges.noise = (holm_noise){10, 6, 2000, 1300, 0.47};
+    recipe->ridges.noise = (holm_noise){10, 8, 2000, 1300, 0.47};
     recipe->ridges.ranges.amplitude = 0.5;
     recipe->ridges.cover = 0.85;
     recipe->valleys.noise = (holm_noise){3, 1, 5200, 2.5, 0.33};
