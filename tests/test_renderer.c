@@ -115,6 +115,7 @@ static holm_terrain *make_hills(int columns, int rows, double origin, holm_diago
     def.settings.origin_z = -origin;
     def.settings.diagonal = diagonal;
     def.settings.water_level = 60;
+    def.settings.layer_count = 0;
     holm_terrain *terrain = holm_create(&def, NULL);
     assert_true(holm_paint(terrain, NULL, NULL));
     uint8_t holes[60 * 50];

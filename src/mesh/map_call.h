@@ -12,7 +12,7 @@ static inline bool settle_map_cells(const holm_terrain *terrain, holm_rect *cell
     holm_rect patches;
     if (terrain && is_unset(*cells))
         *cells = public_cells(terrain);
-    return holm_find_cells(terrain, *cells, result, &patches, error) &&
+    return holm_find_region(terrain, *cells, CELLS, result, &patches, error) &&
            holm_require_cell_map(terrain, error) &&
            (area_of(*cells) || FAIL(error, HOLM_ERROR_ARGUMENT, "a rectangle of %dx%d has no cells",
                                     cells->columns, cells->rows));
