@@ -218,6 +218,62 @@ TEST(a_fast_drag_leaves_an_even_ridge) {
     close_bench(work);
 }
 
+static bench open_plain(int columns, int rows) {
+    holm_terrain *terrain = holm_create(
+        &(holm_terrain_def){.settings = {.columns = columns, .rows = rows, .height_step = STEP}},
+        NULL);
+    return (bench){terrain, holm_create_editor(terrain, NULL, NULL)};
+}
+
+static void drag(bench work, holm_brush brush, double x, double z, int frames) {
+    holm_brush from = brush;
+    for (int frame = 0; frame <= frames; frame++) {
+        brush.x = from.x + (x - from.x) * frame / frames;
+        brush.z = from.z + (z - from.z) * frame / frames;
+        assert_true(holm_hold_brush(work.editor, &brush, frame ? 1.0 / frames : 0, NULL, NULL));
+    }
+}
+
+TEST(a_drag_of_any_length_leaves_the_same_ridge_at_any_frame_rate) {
+    for (int frames = 1; frames <= 240; frames *= 240) {
+        for (int i = 0; i < 3; i++) {
+            double beyond = (const double[]){0, 1e5, 1e9}[i];
+            bench work = open_plain(1025, 33);
+            drag(work, (holm_brush){HOLM_RAISE, -beyond, 10, .amount = 1000 + 2 * beyond},
+                 1000 + beyond, 10, frames);
+            for (int x = 2; x < 998; x++)
+                assert_near(height(work, x, 10), 1.5, STEP);
+            close_bench(work);
+        }
+    }
+}
+
+TEST(a_slanting_drag_takes_only_the_patches_on_its_way) {
+    bench work = open_plain(2049, 2049), slow = open_plain(2049, 2049);
+    uint64_t memory = holm_describe(work.terrain).memory;
+    holm_brush brush = {HOLM_RAISE, 2040, 10, 4, true, 1, 2, .amount = 900};
+    drag(work, brush, 10, 2040, 1);
+    assert_true(holm_describe(work.terrain).memory - memory < 12 << 20);
+    drag(slow, brush, 10, 2040, 500);
+    for (int i = 0; i < 2000 * 17; i++) {
+        int x = 20 + i / 17, z = 2050 - x + i % 17 - 8;
+        assert_near(height(work, x, z), height(slow, x, z), 2 * STEP);
+    }
+    close_bench(work);
+    close_bench(slow);
+}
+
+TEST(an_absurd_drag_ends) {
+    const double radii[] = {1e-30, 1e-3, 2, 1e29}, ends[] = {1e-9, 300, 1e15, 2e29};
+    for (int i = 0; i < 32; i++) {
+        bench work = open_plain(320, 320);
+        double end = ends[i / 4 % 4], slant = i < 16 ? 0 : end;
+        drag(work, (holm_brush){HOLM_RAISE, 256 - end, 256 - slant, radii[i % 4], .amount = 9},
+             256 + end, 256 + slant, 1);
+        close_bench(work);
+    }
+}
+
 TEST(a_wrong_brush_is_refused_and_changes_nothing) {
     bench work = open_bench(HOLM_STYLE_SMOOTH, 0, NULL);
     uint64_t revision = holm_revision(work.terrain);
@@ -352,6 +408,22 @@ TEST(a_road_goes_through_its_points_with_no_cliff_inside_a_bend) {
     close_bench(work);
 }
 
+TEST(points_along_a_straight_line_add_nothing_to_a_road) {
+    enum { MANY = 20001 };
+    static holm_point points[MANY];
+    for (int i = 0; i < MANY; i++)
+        points[i] = (holm_point){100 + i * 0.005, 5 + i * 0.001, 160};
+    const holm_point ends[] = {points[0], points[MANY - 1]};
+    bench few = open_plain(320, 320), many = open_plain(320, 320);
+    assert_true(holm_lay_road(few.editor, &(holm_road){HOLM_GRADED, ends, 2, true, .width = 80},
+                              NULL, NULL));
+    assert_true(holm_lay_road(
+        many.editor, &(holm_road){HOLM_GRADED, points, MANY, true, .width = 80}, NULL, NULL));
+    assert_int_equal(hash_of(many.terrain), hash_of(few.terrain));
+    close_bench(few);
+    close_bench(many);
+}
+
 TEST(a_river_only_digs_and_runs_downhill) {
     bench work = open_bench(HOLM_STYLE_SMOOTH, 0.1, NULL);
     apply(work, (holm_brush){HOLM_RAISE, 150, 50, 20, .amount = 9});
@@ -380,6 +452,10 @@ int main(void) {
         cmocka_unit_test(paint_blends_on_smooth_ground_and_takes_whole_blocks),
         cmocka_unit_test(a_held_brush_makes_the_same_hill_at_any_frame_rate),
         cmocka_unit_test(a_fast_drag_leaves_an_even_ridge),
+        cmocka_unit_test(a_drag_of_any_length_leaves_the_same_ridge_at_any_frame_rate),
+        cmocka_unit_test(a_slanting_drag_takes_only_the_patches_on_its_way),
+        cmocka_unit_test(an_absurd_drag_ends),
+        cmocka_unit_test(points_along_a_straight_line_add_nothing_to_a_road),
         cmocka_unit_test(a_wrong_brush_is_refused_and_changes_nothing),
         cmocka_unit_test(an_edit_needs_its_patches_loaded),
         cmocka_unit_test(heights_are_clamped_until_a_rerange_makes_room),

@@ -90,53 +90,100 @@ static bool sum_neighbours(brush_plan *plan, holm_rect rect, holm_list *memory, 
     return true;
 }
 
-static holm_area area_under(const brush_plan *plan) {
-    const holm_brush *brush = &plan->brush;
-    double reach =
-        brush->radius * (brush->is_square ? fabs(brush->forward_x) + fabs(brush->forward_z) : 1);
-    return (holm_area){brush->x - max_double(plan->way_x, 0) - reach,
-                       brush->z - max_double(plan->way_z, 0) - reach,
-                       brush->x - min_double(plan->way_x, 0) + reach,
-                       brush->z - min_double(plan->way_z, 0) + reach};
+/* Keeps the dabs that come within reach of a span of one axis. */
+static void narrow_dabs(const brush_plan *plan, double end, double way, double low, double high,
+                        dab_range *dabs) {
+    const double rounding = 0x1p-48; /* of a dab's place, and of its distance from a value */
+    double reach = dab_reach(&plan->brush);
+    reach += (reach + fabs(end) + fabs(way)) * rounding;
+    double least = end - high - reach, most = end - low + reach; /* metres behind the end */
+    if (way == 0) {
+        dabs->last = least <= 0 && most >= 0 ? dabs->last : -1;
+        return;
+    }
+    double first = (way > 0 ? least : most) / way * plan->dabs - 0.5;
+    double last = (way > 0 ? most : least) / way * plan->dabs - 0.5;
+    dabs->first = (int64_t)ceil(clamp_double(first, (double)dabs->first, plan->dabs));
+    dabs->last = (int64_t)floor(clamp_double(last, -1, (double)dabs->last));
 }
 
-static bool stage_brush(holm_editor *editor, brush_plan *plan, holm_error *error) {
-    holm_terrain *terrain = editor->terrain;
-    holm_cpu cpu = terrain->cpu;
+dab_range holm_dabs_over(const brush_plan *plan, holm_rect rect) {
+    const holm_axis *x = &plan->terrain->grid.x, *z = &plan->terrain->grid.z;
+    dab_range dabs = {0, (int64_t)plan->dabs - 1};
+    narrow_dabs(plan, plan->brush.x, plan->way_x, place_along(plan, x, rect.column),
+                place_along(plan, x, rect.column + rect.columns - 1), &dabs);
+    narrow_dabs(plan, plan->brush.z, plan->way_z, place_along(plan, z, rect.row),
+                place_along(plan, z, rect.row + rect.rows - 1), &dabs);
+    return dabs;
+}
+
+static holm_rect rect_under(const brush_plan *plan, dab_range dabs) {
+    if (dabs.first > dabs.last)
+        return (holm_rect){0};
+    holm_point a = dab_place(plan, dabs.first), b = dab_place(plan, dabs.last);
+    return rect_around(plan->terrain, plan->plane, a, b, dab_reach(&plan->brush));
+}
+
+holm_rect holm_swept_part(const brush_plan *plan, holm_rect rect) {
+    return plan->dabs > 1 && area_of(rect)
+               ? holm_intersect(rect, rect_under(plan, holm_dabs_over(plan, rect)))
+               : rect;
+}
+
+static bool stage_part(holm_editor *editor, brush_plan *plan, holm_patch *patch, holm_rect part,
+                       holm_list *sums, holm_error *error) {
+    holm_cpu cpu = editor->terrain->cpu;
     holm_brush_kind kind = plan->brush.kind;
-    holm_rect rect = holm_plane_in(terrain, plan->plane, area_under(plan));
-    holm_rect patches = patches_under(terrain, plan->plane, rect);
     row_source heights = {DISPATCH(cpu, holm_brush_heights), plan};
     row_source shares = {DISPATCH(cpu, holm_brush_shares), plan};
+    if (plan->plane == SAMPLES_PLANE)
+        return (kind != HOLM_SMOOTH ||
+                sum_neighbours(plan, part, sums, &editor->terrain->heap, error)) &&
+               DISPATCH(cpu, holm_stage_heights)(editor, patch, part, heights, error);
+    if (plan->plane == MAP_PLANE)
+        return holm_stage_cell_brush(editor, patch, part, &plan->brush, shares, error);
+    if (plan->plane == WEIGHTS_PLANE)
+        return DISPATCH(cpu, holm_stage_paint)(editor, patch, part, plan->brush.layer, shares,
+                                               error);
+    return DISPATCH(cpu, holm_stage_holes)(editor, patch, part, kind == HOLM_CUT_HOLES, shares,
+                                           error);
+}
+
+/* A row of patches at a time, so that a slanting drag visits only those along its way. */
+static bool stage_brush(holm_editor *editor, brush_plan *plan, holm_error *error) {
+    holm_terrain *terrain = editor->terrain;
+    holm_rect rect = rect_under(plan, (dab_range){0, (int64_t)plan->dabs - 1});
+    holm_rect all = patches_under(terrain, plan->plane, rect);
+    int pitch = plan->plane == MAP_PLANE ? PATCH_CELLS >> MAP_SHIFT : PATCH_CELLS;
     holm_list sums = {0};
     bool ok = true;
-    for (int i = 0; ok && i < (int)area_of(patches); i++) {
-        holm_patch *patch = patch_in(terrain, patches, i);
-        holm_rect part = holm_intersect(rect, plane_rect(patch, plan->plane));
-        if (plan->plane == SAMPLES_PLANE)
-            ok =
-                (kind != HOLM_SMOOTH || sum_neighbours(plan, part, &sums, &terrain->heap, error)) &&
-                DISPATCH(cpu, holm_stage_heights)(editor, patch, part, heights, error);
-        else if (plan->plane == MAP_PLANE)
-            ok = holm_stage_cell_brush(editor, patch, part, &plan->brush, shares, error);
-        else if (plan->plane == WEIGHTS_PLANE)
-            ok = DISPATCH(cpu, holm_stage_paint)(editor, patch, part, plan->brush.layer, shares,
-                                                 error);
-        else
-            ok = DISPATCH(cpu, holm_stage_holes)(editor, patch, part, kind == HOLM_CUT_HOLES,
-                                                 shares, error);
+    for (int row = all.row; ok && row < all.row + all.rows; row++) {
+        /* A patch also holds copies of the values along its border. */
+        holm_rect band = {rect.column, row * pitch - 1, rect.columns, pitch + 2};
+        holm_rect patches =
+            patches_under(terrain, plan->plane, holm_swept_part(plan, holm_intersect(rect, band)));
+        for (int i = 0; ok && i < patches.columns; i++) {
+            holm_patch *patch = patch_at(terrain, patches.column + i, row);
+            holm_rect part =
+                holm_swept_part(plan, holm_intersect(rect, plane_rect(patch, plan->plane)));
+            ok = !area_of(part) || stage_part(editor, plan, patch, part, &sums, error);
+        }
     }
     holm_release_list(&sums, &terrain->heap);
     return ok;
 }
 
-/* Dabs an eighth of the radius apart leave no ripple. */
+/* Dabs an eighth of the radius apart leave no ripple. Only those near a value are ever looked at,
+ * so the limits are just there to keep their places distinct in a double. */
 static void add_drag(brush_plan *plan, const edit_stroke *stroke, const holm_brush *brush) {
-    enum { MOST_DABS = 256 };
+    const double most_dabs = 0x1p40, least_radius = 0x1p-10; /* cells */
+    const holm_grid *grid = &plan->terrain->grid;
     plan->way_x = brush->x - stroke->held_x;
     plan->way_z = brush->z - stroke->held_z;
     double length = sqrt(plan->way_x * plan->way_x + plan->way_z * plan->way_z);
-    plan->dabs = (int)clamp_double(ceil(8 * length / brush->radius), 1, MOST_DABS);
+    double radius =
+        max_double(brush->radius, least_radius * max_double(grid->x.spacing, grid->z.spacing));
+    plan->dabs = clamp_double(ceil(8 * length / radius), 1, most_dabs);
 }
 
 static bool run_brush(holm_editor *editor, holm_brush brush, bool is_held, holm_edit_result *result,

@@ -1,12 +1,6 @@
 /* Kernel: what a brush does to one row. Each value depends on its own place alone, so patches agree
  * on the samples that they share. The compiler vectorises these loops. */
-#include "base/noise.h"
 #include "edit/brush.h"
-
-/* Metres from the origin. */
-HOT_INLINE double place_along(const brush_plan *plan, const holm_axis *axis, int index) {
-    return (index + place_in_cell(plan->terrain, plan->plane)) * plane_spacing(axis, plan->plane);
-}
 
 /* Squared, so that a place exactly on the rim is found to be. */
 HOT_INLINE double distance_squared(const holm_brush *brush, double x, double z, bool is_square) {
@@ -38,21 +32,31 @@ HOT_INLINE void add_dab(const brush_plan *plan, holm_rect line, double x, double
     }
 }
 
-/* From 0 outside the brush to 1 at its centre. */
-static void cover_row(const brush_plan *plan, holm_rect line, double *cover) {
-    const holm_brush *brush = &plan->brush;
-    memset(cover, 0, (size_t)line.columns * sizeof *cover);
-    for (int dab = 0; dab < plan->dabs; dab++) {
-        double behind = (dab + 0.5) / plan->dabs, x = brush->x - plan->way_x * behind;
-        double z =
-            place_along(plan, &plan->terrain->grid.z, line.row) - (brush->z - plan->way_z * behind);
-        if (fabs(z) > 2 * brush->radius)
-            continue;
-        if (brush->is_square)
-            add_dab(plan, line, x, z, true, cover);
+static void add_dabs(const brush_plan *plan, holm_rect line, double *cover) {
+    dab_range dabs = plan->dabs > 1 ? holm_dabs_over(plan, line) : (dab_range){0, 0};
+    double z = place_along(plan, &plan->terrain->grid.z, line.row);
+    for (int64_t dab = dabs.first; dab <= dabs.last; dab++) {
+        holm_point at = dab_place(plan, dab);
+        if (plan->brush.is_square)
+            add_dab(plan, line, at.x, z - at.z, true, cover);
         else
-            add_dab(plan, line, x, z, false, cover);
+            add_dab(plan, line, at.x, z - at.z, false, cover);
     }
+}
+
+/* From 0 outside the brush to 1 at its centre. A drag goes in runs about as wide as the brush, each
+ * with the few dabs that reach it. */
+static void cover_row(const brush_plan *plan, holm_rect line, double *cover) {
+    memset(cover, 0, (size_t)line.columns * sizeof *cover);
+    holm_rect part = holm_swept_part(plan, line);
+    if (!area_of(part))
+        return;
+    double width = 2 * dab_reach(&plan->brush) / plane_spacing(&plan->terrain->grid.x, plan->plane);
+    int run = (int)min_double(width + 1, PATCH_SAMPLES);
+    for (int done = 0; done < part.columns; done += run)
+        add_dabs(plan,
+                 (holm_rect){part.column + done, line.row, min_int(run, part.columns - done), 1},
+                 cover + (part.column - line.column) + done);
 }
 
 /* Held, each moment closes a share of what is left: 1 − e^−x, from the start of its series. */
@@ -71,30 +75,51 @@ static void apply_strength(const brush_plan *plan, int count, double *shares) {
 static void mean_row(const brush_plan *plan, holm_rect line, double *means) {
     const summed_area *area = &plan->neighbours;
     holm_rect all = all_samples(plan->terrain), table = samples_of(area->samples);
-    int down = min_int(area->reach, min_int(line.row, all.rows - 1 - line.row));
+    int down = min_int(area->reach, min_int(line.row - all.row, all.row + all.rows - 1 - line.row));
     const uint32_t *near = area->sums + index_in(table, line.column, line.row - down);
     const uint32_t *far = area->sums + index_in(table, line.column, line.row + down + 1);
     for (int i = 0; i < line.columns; i++) {
         int column = line.column + i;
-        int across = min_int(area->reach, min_int(column, all.columns - 1 - column));
+        int across = min_int(area->reach,
+                             min_int(column - all.column, all.column + all.columns - 1 - column));
         uint32_t sum =
             far[i + across + 1] - far[i - across] - near[i + across + 1] + near[i - across];
         means[i] = (double)sum / ((2 * across + 1) * (2 * down + 1));
     }
 }
 
+HOT_INLINE vf bumps_at(double anchor_x, double anchor_z, noise_position at, uint32_t seed) {
+    enum { OCTAVES = 3 };
+    vf sum = vf_set(0);
+    float amplitude = 1;
+    for (int i = 0; i < OCTAVES; i++, amplitude *= 0.5f, at = next_octave(at)) {
+        sum = vf_add(sum, vf_mul(anchored_noise(anchor_x, anchor_z, at, next_seed(&seed)),
+                                 vf_set(amplitude)));
+        double turned_x = anchor_x * 1.6f + anchor_z * 1.2f; /* as next_octave turns the offset */
+        anchor_z = anchor_z * 1.6f - anchor_x * 1.2f;
+        anchor_x = turned_x;
+    }
+    return sum;
+}
+
+/* Lanes never span two patches, so a shared sample has the same anchor in both. */
 static void noise_row(const brush_plan *plan, holm_rect line, double *bumps) {
     const holm_grid *grid = &plan->terrain->grid;
-    vf z = vf_set((float)(place_along(plan, &grid->z, line.row) / plan->brush.wavelength));
-    for (int done = 0; done < line.columns; done += LANES) {
+    double wavelength = plan->brush.wavelength;
+    int top = noise_anchor(line.row);
+    vf z = vf_set((float)(place_along(plan, &grid->z, line.row - top) / wavelength));
+    for (int done = 0; done < line.columns;) {
+        int column = line.column + done, left = noise_anchor(column);
+        int count =
+            min_int(LANES, min_int(line.columns - done, PATCH_CELLS - within_patch(column)));
         float lanes[LANES];
         for (int i = 0; i < LANES; i++)
-            lanes[i] = (float)(place_along(plan, &grid->x, line.column + done + i) /
-                               plan->brush.wavelength);
-        uint32_t seed = plan->brush.seed;
-        vf_store(lanes, layered_noise((noise_position){vf_load(lanes), z}, 3, &seed));
-        for (int i = 0; i < min_int(LANES, line.columns - done); i++)
-            bumps[done + i] = lanes[i];
+            lanes[i] = (float)(place_along(plan, &grid->x, column - left + i) / wavelength);
+        vf_store(lanes,
+                 bumps_at(left * grid->x.spacing / wavelength, top * grid->z.spacing / wavelength,
+                          (noise_position){vf_load(lanes), z}, plan->brush.seed));
+        for (int i = 0; i < count; i++)
+            bumps[done++] = lanes[i];
     }
 }
 

@@ -1,14 +1,25 @@
 /* Kernel: layer weights from rules, eight cells at a time. */
-#include "base/noise.h"
+#include "edit/brush.h"
 #include "edit/paint.h"
 #include "terrain/weights.h"
 
 /* About −1 to 1, with features from a few cells to a hundred. */
-HOT_INLINE vf wander_at(vf x, vf z) {
-    vf turned_x = vf_add(vf_mul(x, vf_set(0.8f)), vf_mul(z, vf_set(0.6f)));
-    vf turned_z = vf_sub(vf_mul(z, vf_set(0.8f)), vf_mul(x, vf_set(0.6f)));
-    vf broad = noise(vf_mul(x, vf_set(1 / 83.0f)), vf_mul(z, vf_set(1 / 83.0f)), 1);
-    vf fine = noise(vf_mul(turned_x, vf_set(1 / 13.0f)), vf_mul(turned_z, vf_set(1 / 13.0f)), 2);
+HOT_INLINE vf wander_at(int column, int row) {
+    const float cosine = 0.8f, sine = 0.6f, per_broad = 1 / 83.0f, per_fine = 1 / 13.0f;
+    int left = noise_anchor(column), top = noise_anchor(row);
+    vf x = vf_from_int(vi_add(vi_lane_numbers(), vi_set(column - left))),
+       z = vf_set((float)(row - top));
+    vf turned_x = vf_add(vf_mul(x, vf_set(cosine)), vf_mul(z, vf_set(sine)));
+    vf turned_z = vf_sub(vf_mul(z, vf_set(cosine)), vf_mul(x, vf_set(sine)));
+    double anchor_x = left, anchor_z = top;
+    vf broad = anchored_noise(
+        anchor_x * per_broad, anchor_z * per_broad,
+        (noise_position){vf_mul(x, vf_set(per_broad)), vf_mul(z, vf_set(per_broad))}, 1);
+    vf fine = anchored_noise(
+        (anchor_x * cosine + anchor_z * sine) * per_fine,
+        (anchor_z * cosine - anchor_x * sine) * per_fine,
+        (noise_position){vf_mul(turned_x, vf_set(per_fine)), vf_mul(turned_z, vf_set(per_fine))},
+        2);
     return vf_add(vf_mul(broad, vf_set(0.8f)), vf_mul(fine, vf_set(0.45f)));
 }
 
@@ -34,11 +45,10 @@ HOT_INLINE cell_facts read_cells(const paint_plan *plan, const holm_patch *patch
     vi up_main = vi_sub(h11, h00), up_anti = vi_sub(h10, h01);
     vf x = vf_mul(vf_from_int(vi_add(up_main, up_anti)), vf_set(plan->rise_x));
     vf z = vf_mul(vf_from_int(vi_sub(up_main, up_anti)), vf_set(plan->rise_z));
-    vi columns = vi_add(vi_lane_numbers(), vi_set(patch->cells.column + column));
     vf mean = vf_mul(vf_from_int(vi_add(vi_add(h00, h10), vi_add(h01, h11))), vf_set(0.25f));
     return (cell_facts){plan->is_blocks ? vf_from_int(h00) : mean,
                         vf_sqrt(vf_add(vf_mul(x, x), vf_mul(z, z))),
-                        wander_at(vf_from_int(columns), vf_set((float)(patch->cells.row + row)))};
+                        wander_at(patch->cells.column + column, patch->cells.row + row)};
 }
 
 /* From the top rule down, each takes its share of what is left, so the weights sum to 255. */

@@ -30,18 +30,24 @@ static bool check_road(const holm_terrain *terrain, const holm_road *road, holm_
            (!road->is_painted || holm_check_layer(terrain, road->layer, error));
 }
 
+/* False for NaN. */
+static bool is_near_span(double cells, int first, int count) {
+    const double farthest = 0x1p18; /* cells */
+    return cells - first >= -farthest && cells - first <= count + farthest;
+}
+
 /* In the field's units. A point on top of the one before is dropped. */
 static bool place_points(road_works *works) {
-    const double farthest = 0x1p18; /* cells from the origin */
     holm_terrain *terrain = works->editor->terrain;
     const holm_grid *grid = &terrain->grid;
+    holm_rect all = all_cells(terrain);
     holm_point *out =
         holm_reserve(&works->points, &terrain->heap, sizeof *out, works->road->count, works->error);
     for (size_t i = 0; out && i < works->road->count; i++) {
         holm_point at = works->road->points[i], in_grid = point_to_grid(grid, at);
         bool is_on_ground = !works->road->has_heights || isnan(at.y);
-        if (!(fabs(in_grid.x) <= farthest && fabs(in_grid.z) <= farthest) ||
-            !(is_on_ground || is_sane(at.y)))
+        if (!is_near_span(in_grid.x, all.column, all.columns) ||
+            !is_near_span(in_grid.z, all.row, all.rows) || !(is_on_ground || is_sane(at.y)))
             return FAIL(works->error, HOLM_ERROR_ARGUMENT,
                         "the point at %g, %g is not finite, or is far from the terrain", at.x,
                         at.z);
@@ -59,11 +65,21 @@ static bool place_points(road_works *works) {
                                                     "a road needs two points that are apart"));
 }
 
-/* A patch's index, then a piece's, so that sorting groups them and keeps the pieces in order. */
-typedef uint64_t visit;
+typedef struct {
+    int32_t column, row; /* of a patch */
+    uint32_t piece;
+} visit;
 
-static int compare_visits(const void *a, const void *b) {
-    return (*(const visit *)a > *(const visit *)b) - (*(const visit *)a < *(const visit *)b);
+static bool is_same_patch(const visit *a, const visit *b) {
+    return a->column == b->column && a->row == b->row;
+}
+
+/* Groups them by patch, and keeps the pieces in order. */
+static int compare_visits(const void *first, const void *second) {
+    const visit *a = first, *b = second;
+    if (is_same_patch(a, b))
+        return (a->piece > b->piece) - (a->piece < b->piece);
+    return a->row != b->row ? a->row - b->row : a->column - b->column;
 }
 
 static bool list_visits(road_works *works) {
@@ -77,8 +93,10 @@ static bool list_visits(road_works *works) {
                                   works->error);
         if (!out)
             return false;
-        for (int i = 0; i < (int)area_of(patches); i++)
-            out[i] = (uint64_t)(patch_in(terrain, patches, i) - terrain->patches) << 32 | piece;
+        for (int row = patches.row; row < patches.row + patches.rows; row++) {
+            for (int i = 0; i < patches.columns; i++)
+                *out++ = (visit){patches.column + i, row, (uint32_t)piece};
+        }
         works->visits.count += area_of(patches);
     }
     qsort(works->visits.items, works->visits.count, sizeof(visit), compare_visits);
@@ -87,12 +105,12 @@ static bool list_visits(road_works *works) {
 
 static bool stage_patch(road_works *works, const visit *visits, size_t count) {
     holm_terrain *terrain = works->editor->terrain;
-    holm_patch *patch = &terrain->patches[visits[0] >> 32];
+    holm_patch *patch = patch_at(terrain, visits->column, visits->row);
     const holm_point *line = works->line.items;
     road_field *field = &works->field;
     holm_rect rect = {0};
     for (size_t i = 0; i < count; i++)
-        rect = holm_enclose(rect, rect_in_reach(field, line + (uint32_t)visits[i]));
+        rect = holm_enclose(rect, rect_in_reach(field, line + visits[i].piece));
     field->rect = rect = holm_intersect(rect, plane_rect(patch, field->plane));
     size_t area = area_of(rect);
     field->distances = holm_reserve(&works->planes, &terrain->heap, sizeof(double),
@@ -107,7 +125,7 @@ static bool stage_patch(road_works *works, const visit *visits, size_t count) {
         field->distances[i] = INFINITY;
     holm_cpu cpu = terrain->cpu;
     for (size_t i = 0; i < count; i++)
-        DISPATCH(cpu, holm_add_road_piece)(field, line + (uint32_t)visits[i]);
+        DISPATCH(cpu, holm_add_road_piece)(field, line + visits[i].piece);
     row_source heights = {DISPATCH(cpu, holm_road_heights), field};
     row_source shares = {DISPATCH(cpu, holm_road_shares), field};
     return field->plane == SAMPLES_PLANE
@@ -122,7 +140,7 @@ static bool stage_plane(road_works *works, plane_kind plane) {
     bool ok = list_visits(works);
     const visit *visits = works->visits.items;
     for (size_t first = 0, end = 0; ok && first < works->visits.count; first = end) {
-        while (end < works->visits.count && visits[end] >> 32 == visits[first] >> 32)
+        while (end < works->visits.count && is_same_patch(visits + end, visits + first))
             end++;
         ok = stage_patch(works, visits + first, end - first);
     }

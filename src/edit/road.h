@@ -2,7 +2,7 @@
 #ifndef HOLM_ROAD_H
 #define HOLM_ROAD_H
 
-#include "edit/reshape.h"
+#include "edit/brush.h"
 
 /* Positions are in metres from the origin, and heights and the depth in steps. */
 typedef struct {
@@ -26,11 +26,7 @@ static inline double paint_fade(const holm_terrain *terrain) {
 static inline holm_rect rect_in_reach(const road_field *field, const holm_point *piece) {
     double reach = field->half_width +
                    (field->plane == SAMPLES_PLANE ? field->blend : paint_fade(field->terrain) / 2);
-    return holm_plane_in(field->terrain, field->plane,
-                         (holm_area){min_double(piece[0].x, piece[1].x) - reach,
-                                     min_double(piece[0].z, piece[1].z) - reach,
-                                     max_double(piece[0].x, piece[1].x) + reach,
-                                     max_double(piece[0].z, piece[1].z) + reach});
+    return rect_around(field->terrain, field->plane, piece[0], piece[1], reach);
 }
 
 /* The piece runs from that point to the next. */

@@ -88,11 +88,51 @@ static bool trace_span(const tracer *trace, span curve, int halvings) {
                       halvings + 1);
 }
 
+static bool is_one_piece(const holm_point *points, size_t last, spline_tolerance tolerance) {
+    holm_point chord = point_sub(points[last], points[0]);
+    double squared = chord.x * chord.x + chord.z * chord.z;
+    bool fits = squared <= tolerance.longest * tolerance.longest;
+    for (size_t i = 1; fits && i < last; i++) {
+        holm_point way = point_sub(points[i], points[0]);
+        double along = squared > 0 ? (way.x * chord.x + way.z * chord.z) / squared : 0;
+        holm_point off = point_along(way, chord, -clamp_double(along, 0, 1));
+        fits = off.x * off.x + off.z * off.z <= tolerance.sideways * tolerance.sideways &&
+               fabs(off.y) <= tolerance.vertical;
+    }
+    return fits;
+}
+
+/* How many pieces one can stand for, found by doubling and then halving, in n log n. */
+static size_t count_alike(const holm_point *points, size_t pieces, spline_tolerance tolerance) {
+    size_t count = 1;
+    while (2 * count <= pieces && is_one_piece(points, 2 * count, tolerance))
+        count *= 2;
+    for (size_t more = count / 2; more; more /= 2) {
+        if (count + more <= pieces && is_one_piece(points, count + more, tolerance))
+            count += more;
+    }
+    return count;
+}
+
+/* Each piece costs the square of the road's width, so their number must follow the line's shape,
+ * and not how many points it was given by. */
+static void simplify(holm_list *line, spline_tolerance tolerance) {
+    holm_point *points = line->items;
+    size_t pieces = line->count - 1;
+    line->count = 1;
+    for (size_t at = 0; at < pieces;) {
+        at += count_alike(points + at, pieces - at, tolerance);
+        points[line->count++] = points[at];
+    }
+}
+
 bool holm_trace_spline(const holm_point *points, size_t count, spline_tolerance tolerance,
                        holm_list *line, holm_heap *heap, holm_error *error) {
     tracer trace = {tolerance, line, heap, error};
     bool ok = add_point(&trace, points[0]);
     for (size_t i = 0; ok && i + 1 < count; i++)
         ok = trace_span(&trace, span_after(points, count, i), 0);
+    if (ok)
+        simplify(line, tolerance);
     return ok;
 }

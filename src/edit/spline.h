@@ -6,12 +6,12 @@
 
 /* Metres. */
 typedef struct {
-    double sideways, vertical; /* that a piece may stray from the curve */
+    double sideways, vertical; /* that tracing, and then joining pieces, may each stray */
     double longest;
 } spline_tolerance;
 
-/* Adds to a list of holm_point. There are two points or more, and no two in a row share a place on
- * the map. */
+/* Fills an empty list of holm_point. There are two points or more, and no two in a row share a
+ * place on the map. */
 bool holm_trace_spline(const holm_point *points, size_t count, spline_tolerance tolerance,
                        holm_list *line, holm_heap *heap, holm_error *error);
 
