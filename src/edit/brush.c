@@ -2,6 +2,8 @@
 #include "edit/brush.h"
 
 #include "base/error.h"
+#include "stream/fetch.h"
+#include "terrain/region.h"
 
 static const double DEFAULT_RATE = 2.4, DEFAULT_STRENGTH_RATE = 4;
 
@@ -67,16 +69,20 @@ static brush_plan make_plan(const holm_terrain *terrain, holm_brush brush) {
 }
 
 /* A wider brush smooths wider bumps. */
-static bool sum_neighbours(brush_plan *plan, holm_rect rect, holm_list *memory, holm_heap *heap,
-                           holm_error *error) {
+static bool sum_neighbours(holm_terrain *terrain, brush_plan *plan, holm_rect rect,
+                           holm_list *memory, holm_error *error) {
     enum { WIDEST_REACH = 16 };
     const holm_grid *grid = &plan->terrain->grid;
     int reach = (int)clamp_double(
         plan->brush.radius / max_double(grid->x.spacing, grid->z.spacing) / 8, 1, WIDEST_REACH);
     holm_rect around = holm_intersect(widened(rect, reach), all_samples(plan->terrain));
     size_t count = area_of(samples_of(around)), pitch = (size_t)around.columns + 1;
-    uint32_t *sums = holm_reserve(memory, heap, sizeof(uint32_t) + sizeof(uint16_t), count, error);
-    if (!sums || !holm_read_samples(plan->terrain, around, (uint16_t *)(sums + count), error))
+    uint32_t *sums =
+        holm_reserve(memory, &terrain->heap, sizeof(uint32_t) + sizeof(uint16_t), count, error);
+    if (!sums ||
+        (terrain->cache &&
+         !holm_fetch_patches(terrain, patches_under(terrain, SAMPLES_PLANE, around), error)) ||
+        !holm_read_region(terrain, SAMPLES_PLANE, BEFORE_ZONES, around, sums + count, error))
         return false;
     const uint16_t *sample = (uint16_t *)(sums + count);
     memset(sums, 0, pitch * sizeof *sums);
@@ -137,8 +143,7 @@ static bool stage_part(holm_editor *editor, brush_plan *plan, holm_patch *patch,
     row_source heights = {DISPATCH(cpu, holm_brush_heights), plan};
     row_source shares = {DISPATCH(cpu, holm_brush_shares), plan};
     if (plan->plane == SAMPLES_PLANE)
-        return (kind != HOLM_SMOOTH ||
-                sum_neighbours(plan, part, sums, &editor->terrain->heap, error)) &&
+        return (kind != HOLM_SMOOTH || sum_neighbours(editor->terrain, plan, part, sums, error)) &&
                DISPATCH(cpu, holm_stage_heights)(editor, patch, part, heights, error);
     if (plan->plane == MAP_PLANE)
         return holm_stage_cell_brush(editor, patch, part, &plan->brush, shares, error);
@@ -156,12 +161,16 @@ static bool stage_brush(holm_editor *editor, brush_plan *plan, holm_error *error
     holm_rect all = patches_under(terrain, plan->plane, rect);
     int pitch = plan->plane == MAP_PLANE ? PATCH_CELLS >> MAP_SHIFT : PATCH_CELLS;
     holm_list sums = {0};
-    bool ok = true;
+    bool ok =
+        holm_check_way(terrain, fabs(plan->way_x) + fabs(plan->way_z), plan->brush.radius, error);
     for (int row = all.row; ok && row < all.row + all.rows; row++) {
         /* A patch also holds copies of the values along its border. */
         holm_rect band = {rect.column, row * pitch - 1, rect.columns, pitch + 2};
         holm_rect patches =
             patches_under(terrain, plan->plane, holm_swept_part(plan, holm_intersect(rect, band)));
+        ok = !terrain->cache ||
+             holm_fetch_patches(terrain, (holm_rect){patches.column, row, patches.columns, 1},
+                                error);
         for (int i = 0; ok && i < patches.columns; i++) {
             holm_patch *patch = patch_at(terrain, patches.column + i, row);
             holm_rect part =

@@ -42,6 +42,18 @@ bool holm_height_near(holm_terrain *terrain, double x, double z, double *y, holm
     return true;
 }
 
+bool holm_check_way(const holm_terrain *terrain, double length, double reach, holm_error *error) {
+    double side = PATCH_CELLS * min_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
+    double patches = (length + 2 * reach) / side * max_double(2 * reach / side, 1);
+    return !is_endless(terrain) ||
+           patches * (double)holm_memory_to_load(terrain, &holm_absent_patch) <=
+               (double)terrain->heap.limit ||
+           FAIL(error, HOLM_ERROR_MEMORY_LIMIT,
+                "the edit covers about %.0f patches, which are past the memory limit; make it in "
+                "parts",
+                patches);
+}
+
 bool holm_check_layer(const holm_terrain *terrain, int layer, holm_error *error) {
     bool is_map = is_cell_map(terrain);
     int count = is_map ? terrain->table.count : terrain->settings.layer_count;

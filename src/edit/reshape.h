@@ -55,6 +55,10 @@ static inline holm_rect patches_under(const holm_terrain *terrain, plane_kind pl
 /* In metres, near a position that may be in a hole or off the terrain. */
 bool holm_height_near(holm_terrain *terrain, double x, double z, double *y, holm_error *error);
 
+/* An endless terrain has no edge to cut an edit short, so one that goes this far, and reaches this
+ * far to each side, is refused unless its patches could all be in memory. In metres. */
+bool holm_check_way(const holm_terrain *terrain, double length, double reach, holm_error *error);
+
 bool holm_check_layer(const holm_terrain *terrain, int layer, holm_error *error);
 
 /* Past this, in metres, an edit's arithmetic could overflow. */

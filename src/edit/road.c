@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "edit/spline.h"
+#include "stream/fetch.h"
 
 #include <stdlib.h>
 
@@ -65,6 +66,16 @@ static bool place_points(road_works *works) {
                                                     "a road needs two points that are apart"));
 }
 
+static bool check_length(const road_works *works) {
+    const holm_point *points = works->road->points;
+    double length = 0;
+    for (size_t i = 1; i < works->road->count; i++)
+        length += max_double(
+            fabs(points[i].x - points[i - 1].x) + fabs(points[i].z - points[i - 1].z), 0);
+    return holm_check_way(works->editor->terrain, length,
+                          works->field.half_width + works->field.blend, works->error);
+}
+
 typedef struct {
     int32_t column, row; /* of a patch */
     uint32_t piece;
@@ -105,7 +116,9 @@ static bool list_visits(road_works *works) {
 
 static bool stage_patch(road_works *works, const visit *visits, size_t count) {
     holm_terrain *terrain = works->editor->terrain;
-    holm_patch *patch = patch_at(terrain, visits->column, visits->row);
+    holm_patch *patch = holm_fetch_patch(terrain, visits->column, visits->row, works->error);
+    if (!patch)
+        return false;
     const holm_point *line = works->line.items;
     road_field *field = &works->field;
     holm_rect rect = {0};
@@ -163,7 +176,7 @@ bool holm_lay_road(holm_editor *editor, const holm_road *road, holm_edit_result 
         .error = error};
     spline_tolerance tolerance = {cell / 64, max_double(cell / 256 * grid->steps_per_metre, 0.5),
                                   max_double(road->width / 2 + works.field.blend, 8 * cell)};
-    bool ok = place_points(&works) &&
+    bool ok = check_length(&works) && place_points(&works) &&
               holm_trace_spline(works.points.items, works.points.count, tolerance, &works.line,
                                 &terrain->heap, error) &&
               stage_plane(&works, SAMPLES_PLANE) &&

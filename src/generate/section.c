@@ -7,7 +7,6 @@
 #include "stream/build.h"
 #include "terrain/sections.h"
 
-
 /* Of these bytes, and of the ground that they give. A saved world must never change, so a later
  * version has to keep this one's results. */
 enum { RECIPE_VERSION = 1 };

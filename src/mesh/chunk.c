@@ -25,7 +25,7 @@ static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cell
         return false;
     cells = is_unset(cells) ? all_cells(terrain) : cells;
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, CELLS, piece, &patches, error))
+    if (!holm_find_region(terrain, cells, GRID_CELLS, piece, &patches, error))
         return false;
     if (!area_of(cells) || area_of(cells) > most_cells)
         return FAIL(error, area_of(cells) ? HOLM_ERROR_LIMIT : HOLM_ERROR_ARGUMENT,

@@ -101,7 +101,8 @@ static bool open_whole(holm_terrain *terrain, const holm_open_def *def, holm_err
 
 static bool open_ground(const holm_header *header, const holm_open_def *def, holm_error *error) {
     holm_terrain *terrain = header->terrain;
-    if (!publish(header, error) || !load_sections(header, error) || !holm_restore_recipe(terrain, error))
+    if (!publish(header, error) || !load_sections(header, error) ||
+        !holm_restore_recipe(terrain, error))
         return false;
     if (!is_endless(terrain) && !def->cache)
         return open_whole(terrain, def, error);
