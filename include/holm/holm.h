@@ -20,6 +20,7 @@
 #include "holm/paint.h"
 #include "holm/physics.h"
 #include "holm/query.h"
+#include "holm/scatter.h"
 #include "holm/sculptor.h"
 #include "holm/shapes.h"
 #include "holm/stream.h"
