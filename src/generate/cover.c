@@ -157,3 +157,25 @@ void KERNEL(holm_fill_cover)(const recipe_plan *plan, holm_rect cells, const uin
         }
     }
 }
+
+void KERNEL(holm_pick_biomes)(const recipe_plan *plan, const picked_cells *cells,
+                              uint8_t biomes[PICKED_CELLS]) {
+    enum { VECTORS = PICKED_CELLS / LANES };
+    vi columns[VECTORS], rows[VECTORS];
+    vf moisture[VECTORS], warmth[VECTORS], mottle[VECTORS];
+    sheet area = {.column = plan->first_column + cells->column,
+                  .row = plan->first_row + cells->row,
+                  .count = divide_up(cells->count, LANES),
+                  .columns = memcpy(columns, cells->columns, sizeof columns),
+                  .rows = memcpy(rows, cells->rows, sizeof rows)};
+    make_noise(&area, &plan->moisture, 0, moisture);
+    make_noise(&area, &plan->warmth, 0, warmth);
+    make_noise(&area, &plan->mottle, 0, mottle);
+    for (int i = 0, at = 0; i < area.count; i++, at += LANES) {
+        climate here = {{vf_load(cells->heights + at), moisture[i], warmth[i]},
+                        .mottle = mottle[i]};
+        vi shares[HOLM_MAX_BIOMES];
+        unsigned present = share_out(plan, &here, shares);
+        vi_store_u8(biomes + at, strongest_of(shares, present));
+    }
+}

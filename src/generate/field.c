@@ -76,12 +76,25 @@ HOT_INLINE lattice_line corner_terms(vi corner, vf x, vf share) {
                           vf_mul(vf_from_int(vi_shift_left(hash, 10)), share)};
 }
 
-HOT_INLINE lattice_line line_across(const strip_terms *strip, uint32_t cell, uint32_t seed) {
-    vi line = vi_set((int32_t)(cell * NOISE_PRIME_Z + seed));
+HOT_INLINE lattice_line line_across(const strip_terms *strip, vi line) {
     lattice_line left = corner_terms(vi_xor(strip->left, line), strip->fraction, strip->left_share);
     lattice_line right = corner_terms(vi_xor(strip->right, line),
                                       vf_sub(strip->fraction, vf_set(1)), strip->right_share);
     return (lattice_line){vf_add(left.value, right.value), vf_add(left.slope, right.slope)};
+}
+
+HOT_INLINE vi line_at(uint32_t cell, uint32_t seed) {
+    return vi_set((int32_t)(cell * NOISE_PRIME_Z + seed));
+}
+
+HOT_INLINE lattice_line gap_between(lattice_line near, lattice_line far) {
+    return (lattice_line){vf_sub(vf_sub(far.value, far.slope), near.value),
+                          vf_sub(far.slope, near.slope)};
+}
+
+HOT_INLINE vf noise_past(lattice_line near, lattice_line gap, vf z, vf fade) {
+    vf from_near = vf_add(near.value, vf_mul(near.slope, z));
+    return vf_add(from_near, vf_mul(vf_add(gap.value, vf_mul(gap.slope, z)), fade));
 }
 
 HOT_INLINE strip_terms start_strip(lattice_place x, float amplitude) {
@@ -111,26 +124,51 @@ static void add_aligned(const sheet *area, octave_plan octave, float amplitude, 
     for (int strip = 0; strip < area->strips; strip++, sum += rows) {
         uint64_t u = octave.phase_x + times(area->column + (int64_t)strip * LANES, octave.along);
         strip_terms terms = start_strip(find_place(u, offsets), amplitude);
-        lattice_line far = line_across(&terms, cells[0], octave.seed);
+        lattice_line far = line_across(&terms, line_at(cells[0], octave.seed));
         for (int row = 0; row < rows;) {
             uint32_t cell = cells[row];
             lattice_line near = far;
-            far = line_across(&terms, cell + 1, octave.seed);
-            lattice_line gap = {vf_sub(vf_sub(far.value, far.slope), near.value),
-                                vf_sub(far.slope, near.slope)};
+            far = line_across(&terms, line_at(cell + 1, octave.seed));
+            lattice_line gap = gap_between(near, far);
             do {
-                vf z = vf_set(fractions[row]);
-                vf from_near = vf_add(near.value, vf_mul(near.slope, z));
-                vf to_far = vf_mul(vf_add(gap.value, vf_mul(gap.slope, z)), vf_set(fades[row]));
-                sum[row] = vf_add(sum[row], vf_add(from_near, to_far));
+                sum[row] = vf_add(
+                    sum[row], noise_past(near, gap, vf_set(fractions[row]), vf_set(fades[row])));
             } while (++row < rows && cells[row] == cell);
         }
     }
 }
 
+HOT_INLINE vf aligned_noise(lattice_place x, lattice_place z, uint32_t seed, float amplitude) {
+    strip_terms terms = start_strip(x, amplitude);
+    vi line = vi_add(vi_mul(z.cell, vi_set(NOISE_PRIME_Z)), vi_set((int32_t)seed));
+    lattice_line near = line_across(&terms, line);
+    lattice_line far = line_across(&terms, vi_add(line, vi_set(NOISE_PRIME_Z)));
+    return noise_past(near, gap_between(near, far), z.fraction, smootherstep(z.fraction));
+}
+
+/* The same bits as the two above give, with no warp. */
+static void add_at_cells(const sheet *area, octave_plan octave, float amplitude, vf *sum) {
+    const vi along = vi_set(octave.along), across = vi_set(octave.across);
+    uint64_t u =
+        octave.phase_x + times(area->column, octave.along) + times(area->row, octave.across);
+    uint64_t v =
+        octave.phase_z + times(area->row, octave.along) - times(area->column, octave.across);
+    for (int i = 0; i < area->count; i++) {
+        vi columns = area->columns[i], rows = area->rows[i];
+        lattice_place x = find_place(u, vi_add(vi_mul(columns, along), vi_mul(rows, across)));
+        lattice_place z = find_place(v, vi_sub(vi_mul(rows, along), vi_mul(columns, across)));
+        sum[i] = vf_add(sum[i], octave.across ? vf_mul(noise_in_cell(x.cell, z.cell, x.fraction,
+                                                                     z.fraction, octave.seed),
+                                                       vf_set(amplitude))
+                                              : aligned_noise(x, z, octave.seed, amplitude));
+    }
+}
+
 void KERNEL(holm_add_octave)(const sheet *area, const octave_plan *octave, float amplitude,
                              vf *sum) {
-    if (octave->across)
+    if (area->columns)
+        add_at_cells(area, *octave, amplitude, sum);
+    else if (octave->across)
         add_turned(area, *octave, amplitude, sum);
     else
         add_aligned(area, *octave, amplitude, sum);

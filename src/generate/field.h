@@ -19,6 +19,9 @@ typedef struct {
     int64_t column, row;       /* in the world */
     int strips, count;         /* the count is of a field's vectors */
     const vf *warp_x, *warp_z; /* in cells, or NULL */
+    /* If not NULL, it is no rectangle but `count` vectors of cells, each up to 256 from its corner.
+     */
+    const vi *columns, *rows;
 } sheet;
 
 /* The sheet that starts at a column and row of a rectangle. */

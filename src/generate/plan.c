@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/maths.h"
+#include "base/random.h"
 #include "terrain/settings.h"
 
 #include <string.h>
@@ -35,14 +36,6 @@ static double peak_of(const holm_noise *noise) {
 
 static float inverse(double value) {
     return (float)(1 / max_double(value, SMALLEST));
-}
-
-/* SplitMix64. */
-static uint64_t next_random(uint64_t *state) {
-    uint64_t bits = *state += 0x9e3779b97f4a7c15u;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9u;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111ebu;
-    return bits ^ bits >> 31;
 }
 
 typedef struct {

@@ -69,6 +69,19 @@ DECLARE_KERNEL(void, holm_fill_cover,
                (const recipe_plan *plan, holm_rect cells, const uint16_t *samples, uint8_t *weights,
                 uint8_t *biomes));
 
+/* Cells here and there in a patch. Past the count, the arrays hold anything finite. */
+enum { PICKED_CELLS = 128 };
+typedef struct {
+    int32_t column, row; /* of the patch's corner */
+    int count;
+    int32_t columns[PICKED_CELLS], rows[PICKED_CELLS]; /* from there */
+    float heights[PICKED_CELLS];                       /* of their middles */
+} picked_cells;
+
+/* Their strongest biomes, if they are that high. It spares working out the relief. */
+DECLARE_KERNEL(void, holm_pick_biomes,
+               (const recipe_plan *plan, const picked_cells *cells, uint8_t biomes[PICKED_CELLS]));
+
 static inline holm_generator generator_of_plan(const recipe_plan *plan, holm_cpu cpu) {
     return (holm_generator){DISPATCH(cpu, holm_fill_relief), plan, plan->recipe.biome_count > 0};
 }
