@@ -110,6 +110,12 @@ static inline holm_rect grid_cells(const holm_grid *grid) {
                          : (holm_rect){0, 0, grid->x.cells, grid->z.cells};
 }
 
+static inline holm_area area_of_cells(const holm_grid *grid, holm_rect cells) {
+    return (holm_area){axis_to_world(&grid->x, cells.column), axis_to_world(&grid->z, cells.row),
+                       axis_to_world(&grid->x, cells.column + cells.columns),
+                       axis_to_world(&grid->z, cells.row + cells.rows)};
+}
+
 /* A patch's cells, in the terrain's. Patches on the far edges may be smaller than the rest. */
 holm_rect holm_patch_cells(const holm_grid *grid, int column, int row);
 

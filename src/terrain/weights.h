@@ -32,13 +32,16 @@ HOT_INLINE int place_of_layer(const holm_patch *patch, int layer) {
 }
 
 /* The lowest index wins a tie. A block has just the one. */
-HOT_INLINE int strongest_layer(const holm_patch *patch, const layer_list *used, int column,
-                               int row) {
-    const uint8_t *weights = cell_weights(patch, used->count, column, row);
+HOT_INLINE int strongest_among(const layer_list *used, const uint8_t *weights) {
     int strongest = 0;
     for (int i = 1; i < used->count; i++)
         strongest = weights[i] > weights[strongest] ? i : strongest;
     return used->layers[strongest];
+}
+
+HOT_INLINE int strongest_layer(const holm_patch *patch, const layer_list *used, int column,
+                               int row) {
+    return strongest_among(used, cell_weights(patch, used->count, column, row));
 }
 
 /* Arrays here have `layer_count` weights for each cell, and rectangles are in the terrain's. */
