@@ -14,6 +14,7 @@
 #include "holm/edit.h"
 #include "holm/file.h"
 #include "holm/generate.h"
+#include "holm/grass.h"
 #include "holm/lattice.h"
 #include "holm/mesh.h"
 #include "holm/mover.h"

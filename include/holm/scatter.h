@@ -35,7 +35,8 @@ typedef struct {
     holm_range scale;    /* both 0 means 1 */
     holm_range yaw;      /* radians; both 0 means any */
 
-    uint64_t biomes; /* a bit for each of the recipe's; 0 means any */
+    /* A bit for each of the recipe's; 0 means any. They go by the ground's height as it is now. */
+    uint64_t biomes;
     /* A bit for each layer, or each kind of a cell map. 0 means all but "water" and "lava", and for
      * fishing any. */
     uint64_t materials;
@@ -99,7 +100,8 @@ typedef struct {
 typedef bool holm_object_visitor(void *context, const holm_object *objects, size_t count);
 
 /* The objects whose points are in an area, but for those that were removed. On endless terrain
- * nothing need be loaded. On others, missing ground gives HOLM_ERROR_NOT_LOADED before any visit. */
+ * nothing need be loaded. On others, missing ground gives HOLM_ERROR_NOT_LOADED before any visit.
+ */
 HOLM_API bool holm_visit_objects(const holm_scatter *scatter, holm_area area,
                                  holm_object_visitor *visit, void *context, holm_error *error);
 
@@ -118,5 +120,12 @@ HOLM_API bool holm_remove_objects(holm_editor *editor, const uint64_t *ids, size
                                   holm_edit_result *result, holm_error *error);
 HOLM_API bool holm_restore_objects(holm_editor *editor, const uint64_t *ids, size_t count,
                                    holm_edit_result *result, holm_error *error);
+
+enum { HOLM_MAX_OBJECT_PARTS = 3 };
+
+/* A plain look for an object, to draw until the game has models: a pine, an oak, a palm, a bush, a
+ * herb, a rock, ore, a ring for fishing, or else a marker. Gives how many parts it wrote. */
+HOLM_API int holm_object_parts(const holm_scatter *scatter, const holm_object *object,
+                               holm_point relative_to, holm_instance parts[HOLM_MAX_OBJECT_PARTS]);
 
 #endif

@@ -1,0 +1,2 @@
+#define LEAST_DENSITY 1e-12
+#define MOST_DENSITY 100.0
