@@ -24,8 +24,8 @@ static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces",
                                               "meshes",  "textures", "bodies",   "edits", "blocks"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
-    0xef84ad77d5a586e4u, 0x74e33cc00fafef66u, 0x49ecc3e52b2d6254u, 0x4c4bb5d491c69585u,
-    0x261263683127b4a5u, 0xd7dabfe4cccbb347u};
+    0xeb44a4d6f776672bu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u,
+    0xe2f115e0a4b34374u, 0xfe94375f76fa8e8bu};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

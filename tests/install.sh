@@ -18,7 +18,9 @@ done
 nm --dynamic --defined-only --format=just-symbols "$libraries"/libholm{,_io,_gl}.so | grep ^holm_ | sort >exported.txt
 grep -ohP 'HOLM_API [^(]*\b\Kholm_\w+(?=\()' moved/include/holm/*.h | sort >declared.txt
 diff exported.txt declared.txt || fail "the shared libraries export something other than the headers declare"
-! nm "$libraries/libholm.a" | grep -E ' [bBdD] | U (abort|exit|printf|puts|stderr)$' ||
+# Constant tables of pointers lie in .data.rel.ro, which the loader makes read-only.
+! nm --format=sysv "$libraries/libholm.a" | grep -vF '|.data.rel.ro' |
+    grep -E '\| +[bBdD] +\||^(abort|exit|printf|puts|stderr) .*UND' ||
     fail "the core has global state, or prints or exits"
 
 for header in moved/include/holm/*.h; do

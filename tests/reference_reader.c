@@ -160,8 +160,11 @@ scene read_by_the_book(buffer file, int methods[4]) {
 
     size_t section_count = read_bits(&header, 16);
     cursor sections = header;
-    for (size_t i = 0; i < section_count; i++)
-        header.at += 17 + header.at[16];
+    const uint8_t *section_bytes = body.at;
+    for (size_t i = 0; i < section_count; i++) {
+        body.at += read_bits(&header, 64);
+        header.at += 9 + header.at[8];
+    }
     unsigned layers = 0;
     for (uint64_t left = read_bits(&header, 32); left > 0; left--) {
         entry patch = read_patch(&header, &body, &map, methods);
@@ -174,9 +177,9 @@ scene read_by_the_book(buffer file, int methods[4]) {
     for (size_t i = 0; i < section_count; i++) {
         size_t size = read_bits(&sections, 64);
         hash = XXH3_64bits_withSeed(sections.at, 9u + sections.at[8], hash);
-        assert_int_equal(read_bits(&sections, 64), XXH3_64bits(body.at, size));
+        assert_int_equal(read_bits(&sections, 64), XXH3_64bits(section_bytes, size));
         sections.at += 1 + *sections.at;
-        body.at += size;
+        section_bytes += size;
     }
     assert_ptr_equal(body.at, file.bytes + file.size);
     assert_int_equal(hash, content_hash);

@@ -18,16 +18,17 @@ enum {
     ENTRY_SIZE = 36,
     SIZE_IN_ENTRY = 8,
     SPAN_IN_ENTRY = 12,
+    HASH_IN_ENTRY = 20,
     CHECKSUM_IN_ENTRY = 28
 };
 
-enum { PATCHES = 2 };
+enum { PATCHES = 2, SECTION_SIZE = 4 };
 
 static scene small_scene(relief kind) {
     scene map =
         plan_scene((holm_settings){.columns = 290, .rows = 7, .layer_count = 3}, kind, 0.02, 4);
     build_scene(&map, NULL);
-    assert_true(holm_set_section(map.terrain, "spawn", "here", 4, NULL));
+    assert_true(holm_set_section(map.terrain, "spawn", "here", SECTION_SIZE, NULL));
     return map;
 }
 
@@ -49,8 +50,8 @@ static uint8_t *entry(buffer file, size_t header, size_t patch) {
     return file.bytes + header - (PATCHES - patch) * ENTRY_SIZE;
 }
 
-static void repair_checksums(buffer file, size_t header) {
-    for (size_t patch = 0, at = header; patch < PATCHES; patch++) {
+static void repair_checksums(buffer file, size_t header, size_t sections) {
+    for (size_t patch = 0, at = header + sections; patch < PATCHES; patch++) {
         size_t size = get32(entry(file, header, patch) + SIZE_IN_ENTRY);
         if (size > file.size - at)
             break;
@@ -98,7 +99,7 @@ TEST(a_newer_version_is_named) {
     scene map = small_scene(FLAT);
     buffer file = save_to_memory(map.terrain, NULL);
     file.bytes[VERSION_AT] = 2;
-    repair_checksums(file, header_size(file));
+    repair_checksums(file, header_size(file), SECTION_SIZE);
     assert_refused(file.bytes, file.size, HOLM_ERROR_VERSION, "version 2, newer");
     free(file.bytes);
     free_scene(&map);
@@ -121,7 +122,7 @@ TEST(with_checksums_repaired_a_change_still_gives_no_wrong_height) {
                 copy.bytes[i] = style == 0   ? 0
                                 : style == 1 ? UINT8_MAX
                                              : (uint8_t)next_random(&random);
-            repair_checksums(copy, header_size(file));
+            repair_checksums(copy, header_size(file), SECTION_SIZE);
             holm_error error;
             holm_terrain *opened = holm_open_memory(
                 copy.bytes, copy.size, &(holm_open_def){.host.baseline_cpu = at % 2}, &error);
@@ -143,10 +144,25 @@ TEST(an_index_that_lies_about_a_span_is_refused) {
     scene map = small_scene(HILLS);
     buffer file = save_to_memory(map.terrain, NULL);
     entry(file, header_size(file), 1)[SPAN_IN_ENTRY]++;
-    repair_checksums(file, header_size(file));
+    repair_checksums(file, header_size(file), SECTION_SIZE);
     assert_refused(file.bytes, file.size, HOLM_ERROR_FORMAT, "column 256, row 0 is damaged");
     free(file.bytes);
     free_scene(&map);
+}
+
+/* Of a file that is all grass, with no sections. */
+static void repair_content_hash(buffer file, size_t header) {
+    uint64_t sum = 0;
+    for (size_t patch = 0; patch < PATCHES; patch++) {
+        const uint8_t *at = entry(file, header, patch);
+        sum +=
+            XXH3_64bits_withSeed(at + HASH_IN_ENTRY, 8, get32(at) | (uint64_t)get32(at + 4) << 32);
+    }
+    uint8_t layer[] = "colour..\5grass";
+    put64(layer, holm_default_layer(0).colour);
+    put64(file.bytes + BODY_AT,
+          XXH3_64bits_withSeed(layer, sizeof layer - 1,
+                               XXH3_64bits_withSeed(file.bytes + BODY_AT + 8, 75, sum)));
 }
 
 static void splice_two_levels(int columns, int rows) {
@@ -162,7 +178,8 @@ static void splice_two_levels(int columns, int rows) {
     size_t header = header_size(files[0]), last = get32(entry(files[1], header, 1) + SIZE_IN_ENTRY);
     memcpy(entry(files[0], header, 1), entry(files[1], header, 1), ENTRY_SIZE);
     memcpy(files[0].bytes + files[0].size - last, files[1].bytes + files[1].size - last, last);
-    repair_checksums(files[0], header);
+    repair_content_hash(files[0], header);
+    repair_checksums(files[0], header, 0);
     assert_refused(files[0].bytes, files[0].size, HOLM_ERROR_FORMAT, "does not meet");
     free(files[0].bytes);
     free(files[1].bytes);
@@ -177,7 +194,7 @@ TEST(a_small_file_that_claims_a_huge_terrain_costs_little) {
     scene map = small_scene(FLAT);
     buffer file = save_to_memory(map.terrain, NULL);
     put64(file.bytes + COLUMNS_AT, (uint64_t)HOLM_MAX_SIDE << 32 | HOLM_MAX_SIDE);
-    repair_checksums(file, header_size(file));
+    repair_checksums(file, header_size(file), SECTION_SIZE);
     ledger book = {0};
     holm_error error;
     assert_null(holm_open_memory(file.bytes, file.size,

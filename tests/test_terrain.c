@@ -297,7 +297,7 @@ TEST(an_island_depends_on_its_seed_alone) {
     holm_terrain *on_the_host = holm_generate(&def, NULL);
     def.seed = 4;
     holm_terrain *another = holm_generate(&def, NULL);
-    assert_int_equal(runs, 2);
+    assert_int_equal(runs, 4); /* for each, to generate its patches and to store them */
     assert_int_equal(hash_of(on_the_host), hash_of(island));
     assert_int_not_equal(hash_of(another), hash_of(island));
     double corner, middle;

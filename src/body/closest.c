@@ -140,6 +140,8 @@ HOT_INLINE void measure_children(const seeker *seek, const holm_patch *patch, no
 
 static void seek_in(seeker *seek, node at, double gap) {
     const holm_patch *patch = patch_over(seek->terrain, at.column, at.row);
+    if (gap > seek->nearest_unloaded)
+        return;
     if (at.level < REGION_LEVEL && !patch->samples) {
         seek->nearest_unloaded = min_double(gap, seek->nearest_unloaded);
         return;
@@ -188,6 +190,9 @@ holm_answer holm_closest_point(const holm_terrain *terrain, holm_point position,
     double reach = max_distance, below;
     if (holm_height(terrain, position.x, position.z, &below) == HOLM_HIT)
         reach = min_double(fabs(position.y - below) + body_slack(grid), reach);
+    double farthest = (TOP_NODE_CELLS / 2.0 - 4) * min_double(grid->x.spacing, grid->z.spacing);
+    bool is_cut_short = is_endless(terrain) && reach > farthest;
+    reach = is_cut_short ? farthest : reach;
     holm_rect cells = holm_cells_around(grid, (holm_area){position.x - reach, position.z - reach,
                                                           position.x + reach, position.z + reach});
     if (!area_of(cells))
@@ -196,14 +201,16 @@ holm_answer holm_closest_point(const holm_terrain *terrain, holm_point position,
     seek.seeks_air = is_blocks(terrain) && holm_is_buried(terrain, position) == HOLM_HIT;
     if (seek.seeks_air)
         try_borders(&seek);
-    seek_in(&seek, node_around(cells, least_start_level(terrain)), 0);
+    node tops[MOST_TOP_NODES];
+    for (int i = top_nodes(cells, (holm_point){0, 0, 0}, least_start_level(terrain), tops); i--;)
+        seek_in(&seek, tops[i], 0);
 
     holm_answer buried = seek.is_found ? holm_is_buried(terrain, position) : HOLM_MISS;
     if (buried == HOLM_NOT_LOADED ||
         (isfinite(seek.nearest_unloaded) && seek.nearest_unloaded <= seek.squared))
         return HOLM_NOT_LOADED;
     if (!seek.is_found)
-        return HOLM_MISS;
+        return is_cut_short ? HOLM_NOT_LOADED : HOLM_MISS;
     double distance = buried == HOLM_HIT ? -sqrt(seek.squared) : sqrt(seek.squared);
     holm_point point = point_sub(position, seek.offset);
     *closest =

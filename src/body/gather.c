@@ -26,9 +26,14 @@ static void hand_over(gathering *work) {
     work->ray.last_t = (float)(work->self->last_time + 0x1p-20);
 }
 
-static void note_unloaded(gatherer *self, const holm_patch *patch) {
-    interval during = holm_cross_box(
-        self->box, self->move, box_of_cells(self->terrain, patch->cells, patch->summary.span));
+/* `cell` is any of its own. */
+static void note_unloaded(gatherer *self, const holm_patch *patch, holm_rect cell) {
+    holm_rect cells = is_endless(self->terrain)
+                          ? (holm_rect){cell.column & -PATCH_CELLS, cell.row & -PATCH_CELLS,
+                                        PATCH_CELLS, PATCH_CELLS}
+                          : patch->cells;
+    interval during = holm_cross_box(self->box, self->move,
+                                     box_of_cells(self->terrain, cells, patch->summary.span));
     if (during.enter <= during.leave)
         self->unloaded_time = min_double(during.enter, self->unloaded_time);
 }
@@ -100,12 +105,12 @@ static void gather_directly(gathering *work) {
              window.column += window.columns) {
             window.columns =
                 min_int(min_int(range.column + range.columns - window.column, BLOCK_SIDE),
-                        STRIP_CELLS - window.column % STRIP_CELLS);
+                        STRIP_CELLS - (window.column & (STRIP_CELLS - 1)));
             const holm_patch *patch = patch_over(work->self->terrain, window.column, window.row);
             if (patch->samples)
                 gather_window(work, patch, window);
             else
-                note_unloaded(work->self, patch);
+                note_unloaded(work->self, patch, window);
         }
     }
 }
@@ -118,7 +123,7 @@ static void gather_node(gathering *work, node at) {
         return;
     const holm_patch *patch = patch_over(terrain, at.column, at.row);
     if (at.level < REGION_LEVEL && !patch->samples) {
-        note_unloaded(work->self, patch);
+        note_unloaded(work->self, patch, cells);
     } else if (at.level == CELL_LEVEL) {
         gather_window(work, patch, cells);
     } else {
@@ -128,6 +133,13 @@ static void gather_node(gathering *work, node at) {
             gather_node(work, child_node(&work->ray, at.level, at, lowest_bit(left)));
         hand_over(work);
     }
+}
+
+static void gather_from_top(gathering *work) {
+    node tops[MOST_TOP_NODES];
+    int count = top_nodes(work->range, work->self->move, CELL_LEVEL, tops);
+    for (int i = 0; i < count; i++)
+        gather_node(work, tops[i]);
 }
 
 /* One axis of the box, in grid units. */
@@ -210,9 +222,14 @@ void KERNEL(holm_gather)(gatherer *self) {
     extent x = make_extent(low.x, high.x, self->move.x * grid->x.per_metre, grid->cell_slack);
     extent z = make_extent(low.z, high.z, self->move.z * grid->z.per_metre, grid->cell_slack);
     extent y = make_extent(low.y, high.y, self->move.y * grid->steps_per_metre, grid->step_slack);
-    if (!(x.half >= 0 && x.last >= 0 && x.first <= grid->x.cells && z.half >= 0 && z.last >= 0 &&
-          z.first <= grid->z.cells && y.half >= 0))
+    if (!(x.half >= 0 && x.last >= grid->x.first && x.first <= grid->x.cells && z.half >= 0 &&
+          z.last >= grid->z.first && z.first <= grid->z.cells && y.half >= 0))
         return;
+    if (is_endless(self->terrain) &&
+        max_double(x.last - x.first, z.last - z.first) > TOP_NODE_CELLS - 2) {
+        self->unloaded_time = 0;
+        return;
+    }
     gathering work;
     work.self = self;
     work.count = 0;
@@ -228,6 +245,6 @@ void KERNEL(holm_gather)(gatherer *self) {
     if (max_int(work.range.columns, work.range.rows) <= LARGEST_DIRECT)
         gather_directly(&work);
     else
-        gather_node(&work, node_around(work.range, CELL_LEVEL));
+        gather_from_top(&work);
     hand_over(&work);
 }

@@ -123,6 +123,8 @@ static bool make_layout(const holm_terrain *terrain, const holm_height_field_def
         !is_finite_point(def->relative_to))
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the engine is unknown, the cells are empty, or relative_to is not finite");
+    if (is_endless(terrain) && is_unset(def->cells))
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "give the cells: the terrain is endless");
     if (!holm_find_region(terrain, cells, CELLS, plan, patches, error))
         return false;
     cells = to_grid(terrain, cells);
@@ -132,9 +134,8 @@ static bool make_layout(const holm_terrain *terrain, const holm_height_field_def
                     "holm_make_chunk, or a shape over holm_triangles_in",
                     ENGINE_NAMES[def->engine]);
     /* Bullet alternates from its own first cell. */
-    if (diagonal == HOLM_DIAGONAL_ALTERNATING && (cells.column + cells.row) % 2)
-        cells = holm_enclose(
-            cells, (holm_rect){cells.column - cells.column % 2, cells.row - cells.row % 2, 1, 1});
+    if (diagonal == HOLM_DIAGONAL_ALTERNATING && (cells.column ^ cells.row) & 1)
+        cells = holm_enclose(cells, (holm_rect){cells.column & ~1, cells.row & ~1, 1, 1});
     holm_diagonal native = def->engine == HOLM_JOLT ? HOLM_DIAGONAL_MAIN : HOLM_DIAGONAL_ANTI;
     *plan =
         (layout){terrain, def->engine, cells, def->engine != HOLM_BULLET && diagonal != native,

@@ -36,8 +36,8 @@ HOT_INLINE bool may_pass_under(const holm_terrain *terrain, holm_point centre, d
     if (is_blocks(terrain))
         return centre.y + min_double(move.y, 0) < steps_to_height(grid, terrain->base);
     double reach = radius + fabs(move.x) + fabs(move.z);
-    return terrain->totals.with_holes || centre.x - reach <= grid->x.origin ||
-           centre.x + reach >= grid->x.edge || centre.z - reach <= grid->z.origin ||
+    return terrain->totals.with_holes || centre.x - reach <= grid->x.start ||
+           centre.x + reach >= grid->x.edge || centre.z - reach <= grid->z.start ||
            centre.z + reach >= grid->z.edge;
 }
 

@@ -6,7 +6,7 @@
 static const uint16_t *solid_corners(const holm_terrain *terrain, int column, int row) {
     if (!holds(all_cells(terrain), column, row))
         return NULL;
-    spot cell = spot_in(terrain, column, row, column, row);
+    spot cell = spot_in_any(terrain, column, row, column, row);
     return cell.patch->samples && !spot_is_hole(terrain, &cell) ? spot_corners(&cell) : NULL;
 }
 
@@ -58,7 +58,7 @@ bool holm_rises_above(const holm_terrain *terrain, holm_point point, holm_point 
         for (int column = first_column; column <= last_column; column++) {
             if (!solid_corners(terrain, column, row))
                 continue;
-            spot cell = spot_in(terrain, column, row, at.x, at.z);
+            spot cell = spot_in_any(terrain, column, row, at.x, at.z);
             highest = max_double(is_blocks(terrain) ? rise_of_block(terrain, &cell, point, normal)
                                                     : rise_of_slopes(terrain, &cell, point, normal),
                                  highest);
@@ -123,6 +123,11 @@ unsigned holm_sharp_edges(const holm_terrain *terrain, const facet *at) {
 }
 
 holm_answer holm_is_buried(const holm_terrain *terrain, holm_point point) {
+    if (is_endless(terrain)) {
+        double ground;
+        holm_answer answer = holm_height(terrain, point.x, point.z, &ground);
+        return answer == HOLM_HIT && point.y >= ground ? HOLM_MISS : answer;
+    }
     spot at = {0};
     holm_answer located = locate(terrain, point.x, point.z, &at);
     double y = height_to_steps(&terrain->grid, point.y);

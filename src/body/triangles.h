@@ -84,7 +84,7 @@ unsigned holm_sharp_edges(const holm_terrain *terrain, const facet *at);
  */
 HOT_INLINE bool glance_at_ground(const holm_terrain *terrain, double x, double z, double *y) {
     holm_point at = point_to_grid(&terrain->grid, (holm_point){x, 0, z});
-    if (!grid_surely_contains(&terrain->grid, at.x, at.z))
+    if (is_endless(terrain) || !grid_surely_contains(&terrain->grid, at.x, at.z))
         return false;
     spot cell = spot_in(terrain, (int)at.x, (int)at.z, at.x, at.z);
     if (!cell.patch->samples || spot_is_hole(terrain, &cell))

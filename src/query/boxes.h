@@ -47,17 +47,18 @@ HOT_INLINE int split_run(int first, int length, int firsts[2], int lengths[2]) {
     return 1 + (firsts[1] > first);
 }
 
-/* Nodes that hold some cells of an endless terrain, which has no one node above all, in order along
- * a ray. The cells are at most TOP_NODE_CELLS a side. Gives how many. */
-HOT_INLINE int top_nodes(holm_rect cells, const box_ray *ray, node nodes[MOST_TOP_NODES]) {
+/* Nodes that hold some cells, in order along a way: endless terrain has no one node above all. The
+ * cells are at most TOP_NODE_CELLS a side. Gives how many. */
+HOT_INLINE int top_nodes(holm_rect cells, holm_point way, int least_level,
+                         node nodes[MOST_TOP_NODES]) {
     int columns[2], widths[2], rows[2], heights[2], count = 0;
     int across = split_run(cells.column, cells.columns, columns, widths);
     int down = split_run(cells.row, cells.rows, rows, heights);
     for (int j = 0; j < down; j++) {
         for (int i = 0; i < across; i++) {
-            int x = ray->per_x < 0 ? across - 1 - i : i, z = ray->per_z < 0 ? down - 1 - j : j;
-            nodes[count++] = node_around((holm_rect){columns[x], rows[z], widths[x], heights[z]},
-                                         CELL_LEVEL - 1);
+            int x = way.x < 0 ? across - 1 - i : i, z = way.z < 0 ? down - 1 - j : j;
+            nodes[count++] =
+                node_around((holm_rect){columns[x], rows[z], widths[x], heights[z]}, least_level);
         }
     }
     return count;
@@ -114,7 +115,9 @@ HOT_INLINE const uint16_t *node_samples(const holm_patch *patch, node at) {
 
 HOT_INLINE const holm_block *node_block(const holm_terrain *terrain, const holm_patch *patch,
                                         node at) {
-    return at.level >= REGION_LEVEL ? region_block(terrain, at) : patch_block(patch, at);
+    return at.level < REGION_LEVEL ? patch_block(patch, at)
+           : is_endless(terrain)   ? &holm_open_block
+                                   : region_block(terrain, at);
 }
 
 HOT_INLINE void prefetch_rows(const uint16_t *first, int count) {

@@ -84,6 +84,11 @@ HOT_INLINE spot spot_at(const holm_terrain *terrain, double x, double z) {
     return spot_in(terrain, axis_cell(&terrain->grid.x, x), axis_cell(&terrain->grid.z, z), x, z);
 }
 
+HOT_INLINE spot spot_in_any(const holm_terrain *terrain, int column, int row, double grid_x,
+                            double grid_z) {
+    return (spot){patch_over(terrain, column, row), column, row, grid_x - column, grid_z - row};
+}
+
 HOT_INLINE const uint16_t *spot_corners(const spot *at) {
     return cell_corner(at->patch, within_patch(at->column), within_patch(at->row));
 }

@@ -109,9 +109,9 @@ static void walk_part(endless_walk *work, const holm_terrain *terrain, const hol
     interval level =
         clip((interval){0, 1}, search->ray.from.y, search->ray.per.y, -1, UINT16_MAX + 1);
     node tops[MOST_TOP_NODES];
-    int count = level.enter <= level.leave
-                    ? top_nodes(cells_under(grid, &search->ray, level), &search->box, tops)
-                    : 0;
+    int count = level.enter <= level.leave ? top_nodes(cells_under(grid, &search->ray, level),
+                                                       search->ray.move, CELL_LEVEL - 1, tops)
+                                           : 0;
     for (int i = 0; i < count && !visit(work, tops[i]);)
         i++;
 }

@@ -32,8 +32,7 @@ HOT_INLINE holm_answer locate_endless(const holm_terrain *terrain, double x, dou
     if (!axis_contains(&grid->x, x) || !axis_contains(&grid->z, z))
         return HOLM_MISS;
     double grid_x = axis_to_grid(&grid->x, x), grid_z = axis_to_grid(&grid->z, z);
-    int column = round_down(grid_x), row = round_down(grid_z);
-    *at = (spot){patch_over(terrain, column, row), column, row, grid_x - column, grid_z - row};
+    *at = spot_in_any(terrain, round_down(grid_x), round_down(grid_z), grid_x, grid_z);
     return at->patch->samples && !spot_is_hole(terrain, at) ? HOLM_HIT : HOLM_NOT_LOADED;
 }
 

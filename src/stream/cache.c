@@ -104,6 +104,8 @@ static bool evict(holm_terrain *terrain, holm_patch *patch, holm_error *error) {
         return false;
     holm_count_patch(terrain, patch, -1);
     holm_release_patch(patch, &terrain->heap);
+    if (is_endless(terrain))
+        patch->summary.span = terrain->span; /* zones may come and go meanwhile */
     holm_count_patch(terrain, patch, 1);
     terrain->is_plain = false;
     terrain->cache->stats.evictions++;

@@ -75,8 +75,9 @@ typedef struct {
     uint64_t weight; /* about the bytes of scratch that it needs */
 } wave_list;
 
+enum { WEIGHT_PER_WORKER = 256 << 10 };
+
 static bool is_full(const wave_list *wave) {
-    enum { WEIGHT_PER_WORKER = 256 << 10 };
     return wave->count == wave->workers * WAVE_PATCHES_PER_WORKER ||
            (wave->count >= wave->workers &&
             wave->weight >= (uint64_t)wave->workers * WEIGHT_PER_WORKER);
@@ -108,13 +109,31 @@ static bool gather_wave(holm_terrain *terrain, holm_rect patches, int *next, wav
     return true;
 }
 
+/* The most that a wave from a file can take, so that a refusal names all that an open needs. */
+static uint64_t file_scratch(const holm_terrain *terrain, holm_rect patches, uint64_t workers) {
+    uint64_t total = 0, largest = 0;
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        uint64_t size = notes_of(terrain, patch_in(terrain, patches, i))->home.size;
+        total += size;
+        largest = size > largest ? size : largest;
+    }
+    uint64_t bytes = workers * (WEIGHT_PER_WORKER + largest);
+    return heap_cost(total < bytes ? total : bytes) +
+           workers * (heap_cost(sizeof(holm_plane_decoder)) +
+                      WAVE_PATCHES_PER_WORKER * sizeof(holm_patch));
+}
+
 bool holm_load_patches(holm_terrain *terrain, holm_rect patches, fetch_manner manner,
                        const holm_progress *progress, holm_error *error) {
-    if (manner == FETCH_ALL && !holm_has_room_for(terrain, patches, error))
+    wave_list wave;
+    wave.workers = holm_worker_count(
+        &terrain->tasks, (int)min_double((double)wide_area_of(patches), HOLM_MAX_THREADS));
+    uint64_t scratch = terrain->reader && !terrain->cache
+                           ? file_scratch(terrain, patches, (uint64_t)wave.workers)
+                           : 0;
+    if (manner == FETCH_ALL && !holm_has_room_for(terrain, patches, scratch, error))
         return false;
     int count = (int)area_of(patches);
-    wave_list wave;
-    wave.workers = holm_worker_count(&terrain->tasks, count);
     for (int next = 0; next < count;) {
         if (!gather_wave(terrain, patches, &next, &wave, error) ||
             (wave.count && !holm_admit_wave(terrain, wave.patches, wave.count, error)) ||

@@ -20,7 +20,7 @@ static bool fill_map(holm_terrain *terrain, const holm_cell *cells, holm_error *
     for (int i = 0; i < patch_count(terrain); i++)
         terrain->patches[i].summary.hole_squares =
             hole_squares_of(&terrain->patches[i], all, cells);
-    if (!holm_has_room_for(terrain, all_patches(terrain), error))
+    if (!holm_has_room_for(terrain, all_patches(terrain), 0, error))
         return false;
     for (int i = 0; i < patch_count(terrain); i++) {
         holm_patch *patch = &terrain->patches[i];

@@ -109,8 +109,9 @@ uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patc
     return holm_patch_memory(&loaded);
 }
 
-bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, holm_error *error) {
-    uint64_t needed = 0, count = wide_area_of(patches);
+bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, uint64_t scratch,
+                       holm_error *error) {
+    uint64_t needed = scratch, count = wide_area_of(patches);
     if (count > (uint64_t)patch_count(terrain))
         needed += (count - (uint64_t)patch_count(terrain)) *
                   holm_memory_to_load(terrain, &holm_absent_patch);

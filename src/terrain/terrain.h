@@ -204,8 +204,9 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
 uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patch);
 
 /* Refuses a rectangle of patches unless there is room for those that are not loaded, as far as
- * their summaries say. */
-bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, holm_error *error);
+ * their summaries say, and for `scratch` bytes more. */
+bool holm_has_room_for(const holm_terrain *terrain, holm_rect patches, uint64_t scratch,
+                       holm_error *error);
 
 /* Closes the reader, unless a snapshot still has it. */
 void holm_drop_reader(holm_terrain *terrain);
