@@ -76,7 +76,7 @@ TEST(a_brush_across_a_patch_corner_follows_its_falloff_and_stops_at_its_radius) 
         assert_false(apply(work, brush).is_clamped);
         for (int i = 0; i < 40 * 40; i++) {
             int column = 236 + i % 40, row = 236 + i / 40;
-            double x = column + style * 0.5, z = row + style * 0.5,
+            double x = column + (int)style * 0.5, z = row + (int)style * 0.5,
                    cover = expected_cover(brush, x, z);
             assert_near(height(work, x, z), (brush.kind == HOLM_RAISE ? 3 : -3) * cover,
                         cover > 0 ? STEP * 0.501 : 0);
@@ -362,7 +362,7 @@ TEST(heights_are_clamped_until_a_rerange_makes_room) {
 TEST(a_graded_road_is_level_across_and_meets_the_hillside) {
     for (holm_style style = HOLM_STYLE_SMOOTH; style <= HOLM_STYLE_BLOCKS; style++) {
         bench work = open_bench(style, 0.5, NULL);
-        double half = style * 0.5;
+        double half = (int)style * 0.5;
         const holm_point points[] = {{256 + half, 120, 200 + half}, {256 + half, 130, 300 + half}};
         holm_road road = {HOLM_GRADED, points, 2, true, 6, 8, .is_painted = true, .layer = 4};
         assert_true(holm_lay_road(work.editor, &road, NULL, NULL));
