@@ -90,7 +90,7 @@ const command EDIT_COMMAND = {
                "  flatten         [height] [strength]\n"
                "  set             height [strength]\n"
                "  noise           amount [wavelength] [seed]\n"
-               "  stamp           image amount\n"
+               "  stamp           image amount [size] [byte_order]\n"
                "  paint           layer [strength]\n"
                "  hole fill\n\n"
                "  road            points width [blend] [layer]\n"

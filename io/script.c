@@ -11,6 +11,12 @@ static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole
                           "press|road|river|cell|stroke|rerange|delta|undo|redo";
 enum { PRESS = HOLM_FILL_HOLES + 1, ROAD, RIVER, CELL, STROKE, RERANGE, DELTA, UNDO, REDO };
 
+/* The editor's history has no step for an entry that changed nothing, nor for a delta. */
+typedef struct {
+    size_t entry; /* from 1 */
+    bool has_step, is_delta;
+} undo_slot;
+
 bool holm_get_path(const script_run *run, json_reader *entry, const char *name,
                    char path[PATH_CAPACITY]) {
     const char *given = holm_get_text(entry, name, REQUIRED), *slash = strrchr(run->path, '/');
@@ -45,6 +51,27 @@ static bool run_stroke(script_run *run, json_reader *entry, holm_edit_result *re
     return ok && holm_end_stroke(run->editor, result, entry->error);
 }
 
+static bool replay_slot(script_run *run, bool is_undo, holm_edit_result *result,
+                        holm_error *error) {
+    if (run->slots_done == (is_undo ? 0 : run->slots.count))
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "there is nothing to %s",
+                    is_undo ? "undo" : "redo");
+    size_t index = is_undo ? --run->slots_done : run->slots_done++;
+    const undo_slot *slot = (undo_slot *)run->slots.items + index;
+    if (slot->is_delta)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "entry %zu is a delta, which cannot be undone",
+                    slot->entry);
+    return !slot->has_step || (is_undo ? holm_undo : holm_redo)(run->editor, result, error);
+}
+
+static bool add_slot(script_run *run, undo_slot slot, holm_error *error) {
+    run->slots.count = run->slots_done;
+    undo_slot *added = holm_insert(&run->slots, &run->heap, sizeof slot, run->slots_done++, error);
+    if (added)
+        *added = slot;
+    return added != NULL;
+}
+
 static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result *result) {
     double range[2];
     switch (op) {
@@ -64,8 +91,7 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
         return apply_delta(run, entry, result);
     case UNDO:
     case REDO:
-        return holm_end_object(entry) &&
-               (op == UNDO ? holm_undo : holm_redo)(run->editor, result, entry->error);
+        return holm_end_object(entry) && replay_slot(run, op == UNDO, result, entry->error);
     default:
         return holm_run_brush_entry(run, entry, (holm_brush_kind)op, result);
     }
@@ -78,8 +104,11 @@ static bool run_entry(script_run *run, json_t *list, size_t index, bool is_in_st
     if (is_in_stroke && op >= STROKE)
         holm_fail_json(&entry, "a stroke holds only brushes, roads and cells");
     *result = (holm_edit_result){0};
-    if (!entry.failed && run_op(run, &entry, op, result))
-        return true;
+    size_t undos = holm_describe_history(run->editor).undos;
+    if (!entry.failed && run_op(run, &entry, op, result)) {
+        undo_slot slot = {index + 1, holm_describe_history(run->editor).undos > undos, op == DELTA};
+        return is_in_stroke || op >= UNDO || add_slot(run, slot, error);
+    }
     const char *noun = is_in_stroke ? "edit" : "entry";
     if (op < 0)
         return holm_name_place(error, "%s %zu", noun, index + 1);
@@ -134,6 +163,7 @@ holm_terrain *holm_run_script(const holm_terrain *terrain, const char *path,
     holm_script_report counted = {0};
     bool ok = list && run_list(&run, list, &given.progress, &counted, error);
     json_decref(list);
+    holm_release_list(&run.slots, &run.heap);
     holm_release_list(&run.points, &run.heap);
     holm_release_list(&run.stamp_pixels, &run.heap);
     if (!ok) {

@@ -4,6 +4,7 @@
 
 #include "base/disk.h"
 #include "base/list.h"
+#include "holm/io.h"
 #include "holm/script.h"
 #include "json.h"
 
@@ -12,10 +13,13 @@ typedef struct {
     holm_terrain *terrain;
     holm_editor *editor;
     holm_heap heap;
+    holm_list slots; /* an undo_slot for each entry that was done, then those that were undone */
+    size_t slots_done;
     holm_list points;
     holm_list stamp_pixels; /* of the last image, which the next entry may well use too */
     holm_stamp stamp;
     char stamp_path[PATH_CAPACITY];
+    holm_import_def stamp_def; /* that it was read with */
 } script_run;
 
 /* Each reads the rest of an entry, and does it. */

@@ -27,22 +27,56 @@ static bool get_layer(const script_run *run, json_reader *entry, const char *key
     return false;
 }
 
-/* Brightness from 0 to 1, times any alpha. Floats are taken as they are. */
+/* The values that stand for 0 and 1. */
+typedef struct {
+    double black, white;
+} stamp_levels;
+
+/* NaN for a void. */
+static double brightness_of(const holm_raster *raster, const double *pixel) {
+    double value = raster->channels >= 3 ? (pixel[0] + pixel[1] + pixel[2]) / 3 : pixel[0];
+    return fabs(value) < 1e30 ? value : NAN;
+}
+
+/* Heights have no white, so they are stretched. Floats from 0 to 1 are a picture already. */
+static bool find_levels(holm_raster *raster, double *line, stamp_levels *levels,
+                        holm_error *error) {
+    *levels = (stamp_levels){0, raster->brightest > 0 ? raster->brightest : 1};
+    if (raster->brightest > 0 && !raster->has_units)
+        return true;
+    double low = INFINITY, high = -INFINITY;
+    for (int row = 0; row < raster->rows; row++) {
+        if (!raster->read_row(raster, row, line, error))
+            return false;
+        for (ptrdiff_t i = 0; i < raster->columns; i++) {
+            double value = brightness_of(raster, line + i * raster->channels);
+            low = fmin(low, value);
+            high = fmax(high, value);
+        }
+    }
+    if (low < 0 || high > 1 || !raster->is_float)
+        *levels = (stamp_levels){low < high ? low : 0, high};
+    return true;
+}
+
+/* Brightness from 0 to 1, times any alpha. */
 static bool read_pixels(script_run *run, holm_raster *raster, holm_error *error) {
     size_t columns = (size_t)raster->columns, channels = (size_t)raster->channels;
-    size_t colours = channels >= 3 ? 3 : 1, row_size = columns * channels * sizeof(double);
-    double full = raster->brightest > 0 ? raster->brightest : 1;
+    size_t row_size = columns * channels * sizeof(double);
+    double opaque = raster->brightest > 0 ? raster->brightest : 1;
     float *out = holm_reserve(&run->stamp_pixels, &run->heap, columns * sizeof *out,
                               (size_t)raster->rows, error);
     double *line = out ? holm_allocate(&run->heap, row_size, error) : NULL;
     run->stamp = (holm_stamp){out, raster->columns, raster->rows};
-    bool ok = line != NULL;
+    stamp_levels levels;
+    bool ok = line && find_levels(raster, line, &levels, error);
     for (int row = 0; ok && row < raster->rows; row++) {
         ok = raster->read_row(raster, row, line, error);
         for (const double *pixel = line; ok && pixel < line + columns * channels;
              pixel += channels) {
-            double value = (colours == 3 ? (pixel[0] + pixel[1] + pixel[2]) / 3 : pixel[0]) / full;
-            value *= channels > colours ? pixel[colours] / full : 1;
+            double value =
+                (brightness_of(raster, pixel) - levels.black) / (levels.white - levels.black);
+            value *= channels % 2 ? 1 : pixel[channels - 1] / opaque;
             *out++ = fabs(value) < 1e30 ? (float)value : 0; /* a void adds nothing */
         }
     }
@@ -50,18 +84,57 @@ static bool read_pixels(script_run *run, holm_raster *raster, holm_error *error)
     return ok;
 }
 
-static bool load_stamp(script_run *run, const char *path, holm_error *error) {
-    if (run->stamp_path[0] && !strcmp(path, run->stamp_path))
+/* The readers' messages name the importer's options, which in a script are members. */
+static void name_members(holm_error *error) {
+    static const char *const names[][2] = {{"--size WxH", "\"size\": [W,H]"},
+                                           {"--size", "\"size\""},
+                                           {"--byte-order", "\"byte_order\""}};
+    for (size_t i = 0; error && i < COUNT_OF(names);) {
+        holm_error was = *error;
+        const char *at = strstr(was.message, names[i][0]);
+        if (at)
+            holm_set_error(error, was.code, "%.*s%s%s", (int)(at - was.message), was.message,
+                           names[i][1], at + strlen(names[i][0]));
+        else
+            i++;
+    }
+}
+
+static bool load_stamp(script_run *run, const char *path, const holm_import_def *def,
+                       holm_error *error) {
+    const holm_import_def *last = &run->stamp_def;
+    if (run->stamp_path[0] && !strcmp(path, run->stamp_path) && def->columns == last->columns &&
+        def->rows == last->rows && def->byte_order == last->byte_order)
         return true;
     holm_raster raster;
     bool ok =
-        holm_open_raster(path, &(holm_import_def){.spacing_x = 1}, &run->heap, &raster, error) &&
-        read_pixels(run, &raster, error);
+        holm_open_raster(path, def, &run->heap, &raster, error) && read_pixels(run, &raster, error);
     holm_close_raster(&raster);
     snprintf(run->stamp_path, sizeof run->stamp_path, "%s", ok ? path : "");
-    if (!ok)
+    run->stamp_def = *def;
+    if (!ok) {
+        name_members(error);
         holm_name_file(error, path);
+    }
     return ok;
+}
+
+/* The last members of a stamp's entry. */
+static bool take_stamp(script_run *run, json_reader *entry) {
+    char path[PATH_CAPACITY] = "";
+    double size[2] = {0};
+    holm_import_def def = {.spacing_x = 1};
+    holm_get_path(run, entry, "image", path);
+    bool has_size = holm_get_numbers(entry, "size", OPTIONAL, 2, size);
+    for (int i = 0; has_size && i < 2; i++) {
+        if (size[i] >= 1 && size[i] <= HOLM_MAX_SIDE && size[i] == floor(size[i]))
+            *(i ? &def.rows : &def.columns) = (int32_t)size[i];
+        else
+            holm_fail_json(entry, "\"size\" must be two whole numbers from 1 to %d", HOLM_MAX_SIDE);
+    }
+    def.byte_order =
+        (holm_byte_order)(holm_get_choice(entry, "byte_order", OPTIONAL, "little|big", -1) + 1);
+    return holm_end_object(entry) && load_stamp(run, path, &def, entry->error);
 }
 
 static holm_brush read_shape(json_reader *entry, holm_brush_kind kind, json_need radius_need) {
@@ -85,15 +158,16 @@ static holm_brush read_shape(json_reader *entry, holm_brush_kind kind, json_need
 }
 
 /* A def takes 0 to mean its default, which nobody who types a 0 means. */
+static const double TYPED_ZERO = 0x1p-80;
+
 static void get_or_default(json_reader *entry, const char *name, double *value) {
     if (holm_get_number(entry, name, OPTIONAL, value) && *value == 0)
-        *value = 0x1p-80;
+        *value = TYPED_ZERO;
 }
 
 bool holm_run_brush_entry(script_run *run, json_reader *entry, holm_brush_kind kind,
                           holm_edit_result *result) {
     holm_brush brush = read_shape(entry, kind, REQUIRED);
-    char path[PATH_CAPACITY] = "";
     int64_t seed = 0;
     if (kind == HOLM_RAISE || kind == HOLM_LOWER || kind == HOLM_NOISE || kind == HOLM_STAMP)
         holm_get_number(entry, "amount", REQUIRED, &brush.amount);
@@ -106,12 +180,13 @@ bool holm_run_brush_entry(script_run *run, json_reader *entry, holm_brush_kind k
         get_or_default(entry, "wavelength", &brush.wavelength);
         holm_get_whole(entry, "seed", OPTIONAL, 0, UINT32_MAX, &seed);
     }
-    if (kind == HOLM_STAMP)
-        holm_get_path(run, entry, "image", path);
     if (kind == HOLM_PAINT)
         get_layer(run, entry, "layer", REQUIRED, &brush.layer);
-    if (!holm_end_object(entry) || (kind == HOLM_STAMP && !load_stamp(run, path, entry->error)))
+    if (!(kind == HOLM_STAMP ? take_stamp(run, entry) : holm_end_object(entry)))
         return false;
+    /* Blocks and cells take paint whole, however weak it is. */
+    if (kind == HOLM_PAINT && brush.strength == TYPED_ZERO)
+        return true;
     brush.seed = (uint32_t)seed;
     brush.stamp = run->stamp;
     return holm_apply_brush(run->editor, &brush, result, entry->error);

@@ -26,6 +26,28 @@ edit "\xef\xbb\xbf[\r\n\t$raise\r\n]\r\n\r\n" --delta=hill.delta >/dev/null
 edit '[{"op":"delta","file":"hill.delta"}]' >/dev/null
 [[ $(hash_of out.holm) == "$raised" ]] || fail "the delta"
 
+undo='{"op":"undo"}' redo='{"op":"redo"}' idle=${raise/16,/-99,}
+for entries in "$raise,$idle,$undo" "$raise,$idle,$undo,$undo,$redo" "$idle,$raise,$undo,$undo,$redo,$redo"; do
+    edit "[$entries]" >/dev/null
+    [[ $(hash_of out.holm) == "$raised" ]] || fail "an idle entry has its own undo: $entries"
+done
+refuses 1 'nothing to redo' edit "[$raise,$undo,$idle,$redo]"
+refuses 1 'entry 3 (undo): entry 2 is a delta' edit "[$idle,{\"op\":\"delta\",\"file\":\"hill.delta\"},$undo]"
+
+# stamp MEMBERS: 8 m over the square from 0,0 to 8,8.
+stamp() { edit "[{\"op\":\"stamp\",\"at\":[4,4],\"radius\":4,\"shape\":\"square\",\"falloff\":\"none\",\"amount\":8,$1}]"; }
+grid_header='NODATA_value -1\n' grid survey.asc 3 2 1000 1500 3000 -1 1000 1000
+for type in Int16 Float32; do
+    gdal_translate -q -ot $type survey.asc survey.tif
+    stamp '"image":"survey.tif"' >/dev/null
+    heights 0,0 4,0 8,0 0,8 | holds 'map(.y * 1000 | round) == [0, 2000, 8000, 0]'
+done
+printf '\0\0\0\100\377\377' >strip.r16
+refuses 1 'give "size": [W,H]' stamp '"image":"strip.r16"'
+refuses 1 '"size" must be two whole' stamp '"image":"strip.r16","size":[1.5,2]'
+stamp '"image":"strip.r16","size":[3,1],"byte_order":"little"' >/dev/null
+heights 0,0 4,0 8,0 | holds 'map(.y * 1000 | round) == [0, 2000, 8000]'
+
 mkdir "my edits"
 image "my edits/ramp.png" Byte 2 1 "0 255"
 cat >"my edits/all.json" <<'END'
