@@ -1,5 +1,6 @@
 #include "import.h"
 
+#include "cell_import.h"
 #include "files.h"
 #include "output.h"
 
@@ -84,7 +85,11 @@ static holm_import_def read_options(const call *given) {
     if (find_option(given, "style"))
         def.style = (holm_style)option_choice(given, "style");
     def.legend = find_option(given, "legend");
-    if (def.style != HOLM_STYLE_SMOOTH && find_option(given, "diagonal"))
+    /* A def cannot tell these options' defaults from their absence. */
+    bool is_map = holm_is_cell_import(given->operands[0], &def);
+    if (is_map && def.style == HOLM_STYLE_SMOOTH && find_option(given, "style"))
+        refuse_call(given, "a cell map cannot be --style smooth");
+    if ((is_map || def.style != HOLM_STYLE_SMOOTH) && find_option(given, "diagonal"))
         refuse_call(given, "--diagonal is for smooth terrain");
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
         def.weights[i] = nth_option(given, "weights", i);

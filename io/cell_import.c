@@ -14,7 +14,7 @@ bool holm_is_cell_import(const char *path, const holm_import_def *def) {
 
 static bool check_options(const char *path, const holm_import_def *def, holm_error *error) {
     bool has_heights = def->height_low != 0 || def->height_high != 0 || def->height_scale != 0 ||
-                       def->void_count || def->fill_voids || def->has_water;
+                       def->void_count || def->no_other_voids || def->fill_voids || def->has_water;
     if (has_heights || def->columns || def->byte_order || def->encoding || def->diagonal ||
         def->weights[0] || def->style == HOLM_STYLE_BLOCKS)
         return FAIL(error, HOLM_ERROR_ARGUMENT,

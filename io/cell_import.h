@@ -2,7 +2,7 @@
 #ifndef HOLM_CELL_IMPORT_H
 #define HOLM_CELL_IMPORT_H
 
-#include "base/heap.h"
+#include "base/list.h"
 #include "holm/cells.h"
 #include "holm/io.h"
 #include "json.h"
@@ -21,9 +21,13 @@ typedef struct {
     holm_cell cell;
 } tile_meaning;
 
-/* By its number, else by its class, which may be NULL, else as a kind that has that name. */
-bool holm_find_tile(const cell_legend *legend, uint32_t number, const char *class_name,
-                    tile_meaning *meaning);
+/* Fills an empty list with what every tile's number means in a Tiled map: by the narrowest of the
+ * legend's numbers and ranges, else by its class, in the legend or as a kind's name. */
+bool holm_make_tile_table(const cell_legend *legend, json_t *map, holm_heap *heap, holm_list *table,
+                          holm_error *error);
+
+/* NULL if it has no meaning. */
+const tile_meaning *holm_find_tile(const holm_list *table, uint32_t number);
 
 holm_terrain *holm_read_tiled_map(json_t *json, const cell_legend *legend, holm_cell_map_def def,
                                   holm_heap *heap, holm_error *error);

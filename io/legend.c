@@ -91,6 +91,29 @@ static bool add_symbol(holm_legend *legend, const char *key, json_t *value, holm
     return true;
 }
 
+/* A key of `tiles`. It is a class if the range is empty. */
+typedef struct {
+    int64_t first, end;
+} tile_range;
+
+/* What has only digits and marks must be a number or a range, or it would silently match nothing.
+ */
+static bool read_range(const char *key, tile_range *range, holm_error *error) {
+    *range = (tile_range){0, 0};
+    if (key[strspn(key, "0123456789 -,.")] || !strpbrk(key, "0123456789"))
+        return true;
+    char *at;
+    long long first = strtoll(key, &at, 10), last = first;
+    at += strspn(at, " ");
+    if (*at == '-')
+        last = strtoll(at + 1, &at, 10);
+    if (at[strspn(at, " ")] || first < 0 || last < first || last > UINT32_MAX)
+        return FAIL(error, HOLM_ERROR_FORMAT,
+                    "it must be a tile's number, or a rising range such as \"2-3\"");
+    *range = (tile_range){first, last + 1};
+    return true;
+}
+
 static bool read_members(json_t *json, holm_legend *legend, holm_error *error) {
     json_reader in = holm_read_object(json, error);
     json_t *kinds = holm_get_list(&in, "kinds", OPTIONAL), *value;
@@ -105,7 +128,9 @@ static bool read_members(json_t *json, holm_legend *legend, holm_error *error) {
     }
     json_object_foreach(tiles, key, value) {
         tile_meaning meaning;
-        if (!read_meaning(&legend->table, value, &meaning, error))
+        tile_range range;
+        if (!read_range(key, &range, error) ||
+            !read_meaning(&legend->table, value, &meaning, error))
             return holm_name_place(error, "tile \"%.20s\"", key);
     }
     return true;
@@ -116,29 +141,138 @@ bool holm_read_legend(const char *path, holm_heap *heap, cell_legend *legend, ho
     return !path || (legend->json && read_members(legend->json, &legend->legend, error));
 }
 
-static json_t *find_in_ranges(json_t *tiles, uint32_t number) {
+typedef struct {
+    tile_range range;
+    int64_t rank; /* the lowest wins: a range's width, and after them the classes in order */
+    tile_meaning meaning;
     const char *key;
-    json_t *value;
-    json_object_foreach(tiles, key, value) {
-        char *end;
-        unsigned long long first = strtoull(key, &end, 10);
-        if (*end == '-' && first <= number && number <= strtoull(end + 1, &end, 10) && !*end)
-            return value;
-    }
-    return NULL;
+} tile_rule;
+
+/* It runs to the next one's first number. */
+typedef struct {
+    int64_t first, rank; /* the rank is 0 if it has no meaning */
+    tile_meaning meaning;
+    const char *key, *rival; /* of the rule that won, and of any with the same rank */
+} tile_span;
+
+static bool add_rule(holm_list *rules, holm_heap *heap, tile_rule rule, holm_error *error) {
+    tile_rule *added = holm_insert(rules, heap, sizeof rule, rules->count, error);
+    if (added)
+        *added = rule;
+    return added != NULL;
 }
 
-bool holm_find_tile(const cell_legend *legend, uint32_t number, const char *class_name,
-                    tile_meaning *meaning) {
-    json_t *tiles = json_object_get(legend->json, "tiles");
-    char key[16];
-    snprintf(key, sizeof key, "%lu", (unsigned long)number);
-    json_t *value = json_object_get(tiles, key);
-    value = value ? value : find_in_ranges(tiles, number);
-    value = value || !class_name ? value : json_object_get(tiles, class_name);
+static bool find_class(const cell_legend *legend, const char *name, tile_meaning *meaning) {
+    json_t *value = json_object_get(json_object_get(legend->json, "tiles"), name);
     if (value)
         return read_meaning(&legend->legend.table, value, meaning, NULL);
-    int kind = class_name ? find_kind(&legend->legend.table, class_name) : -1;
+    int kind = find_kind(&legend->legend.table, name);
     *meaning = (tile_meaning){true, {(uint8_t)kind, .variant = HOLM_ANY_VARIANT}};
     return kind >= 0;
+}
+
+/* Only a tileset that is embedded in the map has classes to find. */
+static bool list_classes(const cell_legend *legend, json_t *map, holm_heap *heap, holm_list *rules,
+                         holm_error *error) {
+    size_t i, k;
+    json_t *tileset, *tile;
+    json_array_foreach(json_object_get(map, "tilesets"), i, tileset) {
+        json_array_foreach(json_object_get(tileset, "tiles"), k, tile) {
+            double number = json_real_value(json_object_get(tileset, "firstgid")) +
+                            json_real_value(json_object_get(tile, "id"));
+            json_t *name = json_object_get(tile, json_object_get(tile, "class") ? "class" : "type");
+            tile_rule rule = {.rank = 2 * (int64_t)UINT32_MAX + (int64_t)rules->count};
+            if (!(number >= 0 && number <= UINT32_MAX) || !json_is_string(name) ||
+                !find_class(legend, json_string_value(name), &rule.meaning))
+                continue;
+            rule.range = (tile_range){(int64_t)number, (int64_t)number + 1};
+            if (!add_rule(rules, heap, rule, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool list_ranges(const cell_legend *legend, holm_heap *heap, holm_list *rules,
+                        holm_error *error) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(json_object_get(legend->json, "tiles"), key, value) {
+        tile_rule rule = {.key = key};
+        if (!read_range(key, &rule.range, error) ||
+            !read_meaning(&legend->legend.table, value, &rule.meaning, error))
+            return false;
+        rule.rank = rule.range.end - rule.range.first;
+        if (rule.rank && !add_rule(rules, heap, rule, error))
+            return false;
+    }
+    return true;
+}
+
+static int compare_spans(const void *a, const void *b) {
+    int64_t gap = ((const tile_span *)a)->first - ((const tile_span *)b)->first;
+    return (gap > 0) - (gap < 0);
+}
+
+/* The last that starts at or before the number. */
+static tile_span *span_of(const holm_list *table, int64_t number) {
+    tile_span *span = table->items;
+    for (size_t count = table->count; count > 1; count -= count / 2)
+        span += span[count / 2].first <= number ? count / 2 : 0;
+    return span;
+}
+
+/* Cuts the numbers, from 0, wherever a rule starts or ends. */
+static bool cut_spans(const tile_rule *rules, size_t count, holm_heap *heap, holm_list *table,
+                      holm_error *error) {
+    tile_span *spans = holm_reserve(table, heap, sizeof *spans, 2 * count + 1, error);
+    if (!spans)
+        return false;
+    spans[2 * count] = (tile_span){0};
+    for (size_t i = 0; i < count; i++) {
+        spans[2 * i] = (tile_span){.first = rules[i].range.first};
+        spans[2 * i + 1] = (tile_span){.first = rules[i].range.end};
+    }
+    qsort(spans, 2 * count + 1, sizeof *spans, compare_spans);
+    for (size_t i = 0; i <= 2 * count; i++) {
+        if (!i || spans[i].first != spans[table->count - 1].first)
+            spans[table->count++] = spans[i];
+    }
+    return true;
+}
+
+static void apply_rule(const holm_list *table, const tile_rule *rule) {
+    for (tile_span *span = span_of(table, rule->range.first); span->first < rule->range.end;
+         span++) {
+        if (!span->rank || rule->rank < span->rank)
+            *span = (tile_span){span->first, rule->rank, rule->meaning, rule->key, NULL};
+        else if (rule->rank == span->rank)
+            span->rival = rule->key;
+    }
+}
+
+bool holm_make_tile_table(const cell_legend *legend, json_t *map, holm_heap *heap, holm_list *table,
+                          holm_error *error) {
+    holm_list rules = {0};
+    bool ok = list_ranges(legend, heap, &rules, error) &&
+              list_classes(legend, map, heap, &rules, error) &&
+              cut_spans(rules.items, rules.count, heap, table, error);
+    for (size_t i = 0; ok && i < rules.count; i++)
+        apply_rule(table, (tile_rule *)rules.items + i);
+    holm_release_list(&rules, heap);
+    for (size_t i = 0; ok && i < table->count; i++) {
+        const tile_span *span = (tile_span *)table->items + i;
+        ok =
+            !span->rival ||
+            FAIL(
+                error, HOLM_ERROR_FORMAT,
+                "the legend's \"%.24s\" and \"%.24s\" both hold tile %lld, and neither is narrower",
+                span->key, span->rival, (long long)span->first);
+    }
+    return ok;
+}
+
+const tile_meaning *holm_find_tile(const holm_list *table, uint32_t number) {
+    const tile_span *span = span_of(table, number);
+    return span->rank ? &span->meaning : NULL;
 }

@@ -8,21 +8,20 @@
 #include <zlib.h>
 
 /* The top four bits of a tile's number flip and turn it. */
-enum { TILE_NUMBER_BITS = 0x0fffffff, REMEMBERED_TILES = 1024 };
+enum { TILE_NUMBER_BITS = 0x0fffffff };
 
 typedef struct {
     json_t *map;
-    const cell_legend *legend;
     holm_heap *heap;
     holm_rect bounds;
     holm_cell *cells; /* NULL while the bounds are being found */
-    holm_list numbers, bytes;
-    struct {
-        uint32_t number;
-        tile_meaning meaning;
-    } remembered[REMEMBERED_TILES];
+    holm_list table, numbers, bytes;
     holm_error *error;
 } tiled_map;
+
+typedef struct {
+    double x, y;
+} layer_offset;
 
 static const char *text_of(const json_t *object, const char *name) {
     const char *text = json_string_value(json_object_get(object, name));
@@ -33,29 +32,13 @@ static double number_of(const json_t *object, const char *name) {
     return json_real_value(json_object_get(object, name));
 }
 
-/* Only a tileset that is embedded in the map has classes to find. */
-static const char *class_of(const tiled_map *work, uint32_t number) {
-    size_t i, k;
-    json_t *tileset, *tile;
-    json_array_foreach(json_object_get(work->map, "tilesets"), i, tileset) {
-        json_array_foreach(json_object_get(tileset, "tiles"), k, tile) {
-            if (number_of(tileset, "firstgid") + number_of(tile, "id") == number)
-                return text_of(tile, json_object_get(tile, "class") ? "class" : "type");
-        }
-    }
-    return NULL;
-}
-
 static bool lay_tile(tiled_map *work, uint32_t number, int column, int row) {
-    size_t slot = number % REMEMBERED_TILES;
-    tile_meaning *meaning = &work->remembered[slot].meaning;
-    if (work->remembered[slot].number != number &&
-        !holm_find_tile(work->legend, number, class_of(work, number), meaning))
+    const tile_meaning *meaning = holm_find_tile(&work->table, number);
+    if (!meaning)
         return FAIL(work->error, HOLM_ERROR_FORMAT,
                     "column %d, row %d: tile %lu is not in the legend; give --legend a file with "
                     "{\"tiles\": {\"%lu\": \"grass\"}}",
                     column, row, (unsigned long)number, (unsigned long)number);
-    work->remembered[slot].number = number;
     holm_cell *cell = &work->cells[index_in(work->bounds, column, row)], under = *cell;
     *cell = meaning->has_kind ? meaning->cell : under;
     cell->has_portal = under.has_portal || meaning->cell.has_portal;
@@ -108,9 +91,10 @@ static bool list_numbers(tiled_map *work, const json_t *data, uint32_t *numbers,
 }
 
 /* A layer, or one chunk of an infinite map's. */
-static bool take_tiles(tiled_map *work, const json_t *layer, const json_t *part) {
+static bool take_tiles(tiled_map *work, const json_t *layer, const json_t *part,
+                       layer_offset tiles) {
     const double farthest = 1e9;
-    double x = number_of(part, "x"), y = number_of(part, "y");
+    double x = number_of(part, "x") + tiles.x, y = number_of(part, "y") + tiles.y;
     double width = number_of(part, "width"), height = number_of(part, "height");
     if (!(width >= 1 && height >= 1 && fabs(x) + fabs(y) < farthest &&
           width + height < farthest / 100))
@@ -139,17 +123,35 @@ static bool take_tiles(tiled_map *work, const json_t *layer, const json_t *part)
     return ok;
 }
 
-static bool take_layers(tiled_map *work, const json_t *group) {
-    size_t i, k;
-    json_t *layer, *chunk;
+static bool take_tile_layer(tiled_map *work, const json_t *layer, layer_offset pixels) {
+    layer_offset tiles = {pixels.x != 0 ? pixels.x / number_of(work->map, "tilewidth") : 0,
+                          pixels.y != 0 ? pixels.y / number_of(work->map, "tileheight") : 0};
+    if (!strcmp(text_of(work->map, "orientation"), "isometric"))
+        tiles = (layer_offset){tiles.y + tiles.x, tiles.y - tiles.x};
+    if (tiles.x != floor(tiles.x) || tiles.y != floor(tiles.y))
+        return FAIL(
+            work->error, HOLM_ERROR_FORMAT,
+            "its offset of %g, %g pixels is not whole tiles; change it in Tiled, or hide the layer",
+            pixels.x, pixels.y);
+    size_t i;
+    json_t *chunks = json_object_get(layer, "chunks"), *chunk;
+    bool ok = chunks || take_tiles(work, layer, layer, tiles);
+    json_array_foreach(chunks, i, chunk) ok = ok && take_tiles(work, layer, chunk, tiles);
+    return ok;
+}
+
+/* A group's offset, in pixels, adds to its layers'. */
+static bool take_layers(tiled_map *work, const json_t *group, layer_offset outer) {
+    size_t i;
+    json_t *layer;
     json_array_foreach(json_object_get(group, "layers"), i, layer) {
         if (json_is_false(json_object_get(layer, "visible")))
             continue;
-        json_t *chunks = json_object_get(layer, "chunks");
+        layer_offset pixels = {outer.x + number_of(layer, "offsetx"),
+                               outer.y + number_of(layer, "offsety")};
         bool ok = strcmp(text_of(layer, "type"), "tilelayer") != 0
-                      ? take_layers(work, layer)
-                      : chunks || take_tiles(work, layer, layer);
-        json_array_foreach(chunks, k, chunk) ok = ok && take_tiles(work, layer, chunk);
+                      ? take_layers(work, layer, pixels)
+                      : take_tile_layer(work, layer, pixels);
         if (!ok)
             return holm_name_place(work->error, "layer \"%.40s\"", text_of(layer, "name"));
     }
@@ -164,14 +166,14 @@ static bool measure_map(tiled_map *work) {
     if (!strcmp(orientation, "staggered") || !strcmp(orientation, "hexagonal"))
         return FAIL(work->error, HOLM_ERROR_FORMAT, "a %s map is not a grid of squares",
                     orientation);
-    return take_layers(work, work->map) &&
+    return take_layers(work, work->map, (layer_offset){0}) &&
            (area_of(work->bounds) ||
             FAIL(work->error, HOLM_ERROR_FORMAT, "it has no visible tile layer"));
 }
 
 holm_terrain *holm_read_tiled_map(json_t *json, const cell_legend *legend, holm_cell_map_def def,
                                   holm_heap *heap, holm_error *error) {
-    tiled_map work = {json, legend, heap, .error = error};
+    tiled_map work = {json, heap, .error = error};
     if (!measure_map(&work))
         return NULL;
     size_t count = area_of(work.bounds);
@@ -181,9 +183,14 @@ holm_terrain *holm_read_tiled_map(json_t *json, const cell_legend *legend, holm_
     def.columns = work.bounds.columns;
     def.rows = work.bounds.rows;
     def.table = &legend->legend.table;
-    holm_terrain *terrain =
-        work.cells && take_layers(&work, json) ? holm_create_cell_map(&def, error) : NULL;
+    double cell = def.cell != 0 ? def.cell : 1;
+    def.origin.x += work.bounds.column * cell;
+    def.origin.z += work.bounds.row * cell;
+    bool ok = work.cells && holm_make_tile_table(legend, json, heap, &work.table, error) &&
+              take_layers(&work, json, (layer_offset){0});
+    holm_terrain *terrain = ok ? holm_create_cell_map(&def, error) : NULL;
     holm_release(heap, work.cells, count * sizeof *work.cells);
+    holm_release_list(&work.table, heap);
     holm_release_list(&work.numbers, heap);
     holm_release_list(&work.bytes, heap);
     return terrain;

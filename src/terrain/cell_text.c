@@ -77,6 +77,9 @@ static bool take_line(parser *work, const char *at, const char *end) {
 }
 
 static bool take_lines(parser *work, const char *at, const char *end) {
+    if (end - at >= 2 &&
+        (!memcmp(at, "\xff\xfe", 2) || !memcmp(at, "\xfe\xff", 2) || !at[0] != !at[1]))
+        return FAIL(work->error, HOLM_ERROR_FORMAT, "the text is UTF-16; save it as UTF-8");
     if (end - at >= 3 && !memcmp(at, "\xef\xbb\xbf", 3))
         at += 3;
     for (work->line = 1; at < end; work->line++) {
