@@ -7,12 +7,13 @@ typedef struct {
     buffer design, overlay;
     int writes;
     bool is_full;
+    const char *locked; /* a name that cannot be written */
 } shelf;
 
 static bool save(void *context, const char *name, const void *bytes, size_t size) {
     shelf *store = context;
     buffer *slot = strcmp(name, "design") ? &store->overlay : &store->design;
-    if (store->is_full)
+    if (store->is_full || (store->locked && !strcmp(name, store->locked)))
         return false;
     free(slot->bytes);
     *slot = (buffer){size ? memcpy(malloc(size), bytes, size) : NULL, size};
@@ -303,6 +304,8 @@ TEST(random_calls_follow_the_rules_when_storage_and_memory_fail_too) {
         assert_int_equal(info.has_design, rules.design != 0);
         assert_true(call == RESTART || info.serial != before.serial ||
                     info.blocks == before.blocks);
+        assert_true(call == RESTART || info.board_serial != before.board_serial ||
+                    info.board == before.board);
         assert_true(store.writes == writes || (call >= APPLY && call != CANCEL && call != RESTART));
         holm_terrain *stored = holm_open_memory(store.design.bytes, store.design.size, NULL, NULL);
         assert_int_equal(stored ? hash_of(stored) : 0, rules.design);
@@ -342,6 +345,125 @@ TEST(a_design_that_is_damaged_or_for_another_board_is_reported_and_kept) {
     free(store.overlay.bytes);
 }
 
+TEST(a_failed_apply_keeps_the_design_and_the_stored_overlay) {
+    holm_terrain *board = make_board(NULL);
+    for (int i = 0; i < 2; i++) {
+        shelf store = {0};
+        holm_sculptor *sculptor = start(board, &store, NULL);
+        sculpt(sculptor, (holm_brush){HOLM_RAISE, 110, 54, 3, .amount = 7});
+        assert_true(holm_apply_draft(sculptor, NULL));
+        uint64_t design = shown_hash(sculptor);
+        assert_true(
+            holm_generate_overlay(sculptor, &(holm_overlay){4, .is_persistent = true}, NULL));
+        uint64_t overlay = shown_hash(sculptor);
+        assert_true(holm_resample_draft(sculptor, 2, NULL));
+        store.locked = i ? "design" : "overlay";
+        assert_false(holm_apply_draft(sculptor, NULL));
+        store.locked = NULL;
+        assert_true(holm_cancel_draft(sculptor, NULL));
+        assert_int_equal(shown_hash(sculptor), design);
+        holm_destroy_sculptor(sculptor);
+        sculptor = start(board, &store, NULL);
+        assert_int_equal(shown_hash(sculptor), overlay);
+        assert_true(holm_clear_overlay(sculptor, NULL));
+        assert_int_equal(shown_hash(sculptor), design);
+        holm_destroy_sculptor(sculptor);
+        free(store.design.bytes);
+    }
+    holm_destroy(board);
+}
+
+TEST(a_design_takes_a_new_maximum_and_keeps_its_heights) {
+    holm_terrain *board = make_board(NULL);
+    shelf store = {0};
+    const double maxima[] = {40, 200, 40}, found[] = {0, 40, 150}, made[] = {40, 150, 150};
+    for (int i = 0; i < 3; i++) {
+        holm_sculptor *sculptor = holm_create_sculptor(
+            board, &(holm_sculptor_def){.max_height = maxima[i], .storage = {save, load, &store}},
+            NULL);
+        assert_non_null(holm_open_draft(sculptor, NULL));
+        assert_near(on_tile(sculptor, 8, 1).y, 3 + found[i], 1e-9);
+        sculpt(sculptor, (holm_brush){HOLM_SET_HEIGHT, 117, 53, 2, .core = 1, .height = 153});
+        assert_near(on_tile(sculptor, 8, 1).y, 3 + made[i], 1e-9);
+        assert_true(holm_apply_draft(sculptor, NULL));
+        holm_destroy_sculptor(sculptor);
+    }
+    holm_destroy(board);
+    free(store.design.bytes);
+}
+
+static void edit_board(holm_terrain *board, holm_brush brush) {
+    holm_editor *editor = holm_create_editor(board, NULL, NULL);
+    assert_true(holm_apply_brush(editor, &brush, NULL, NULL));
+    holm_destroy_editor(editor);
+}
+
+TEST(blocks_rise_and_fall_with_the_floor_and_reach_the_lowest_ground) {
+    ledger book = {0};
+    holm_host host = ledger_host(&book);
+    holm_terrain *board = make_board(&host);
+    holm_sculptor *sculptor = holm_create_sculptor(board, NULL, NULL);
+    sculpt(sculptor, (holm_brush){HOLM_RAISE, 117, 53, 2, .core = 1, .amount = 7});
+    assert_true(holm_apply_draft(sculptor, NULL) && holm_open_draft(sculptor, NULL));
+    const double floors[] = {13, -2};
+    for (int i = 0; i < 2; i++) {
+        uint64_t before = shown_hash(sculptor);
+        edit_board(board,
+                   (holm_brush){HOLM_SET_HEIGHT, 110, 60, 99, .core = 1, .height = floors[i]});
+        for (int spared = 0;
+             book.fail_at = book.calls + ++spared, !holm_follow_board(sculptor, NULL);)
+            assert_int_equal(shown_hash(sculptor), before);
+        book.fail_at = 0;
+        assert_near(on_tile(sculptor, 8, 1).y, floors[i] + 7, 0.01);
+        assert_true(holm_flatten_draft(sculptor, NULL));
+        assert_near(on_tile(sculptor, 8, 1).y, floors[i], 0.01);
+        assert_true(holm_cancel_draft(sculptor, NULL));
+        assert_near(on_tile(sculptor, 8, 1).y, floors[i] + 7, 0.01);
+    }
+    for (int i = 0; i < 4; i++)
+        set_tile(board, 2 + i % 2, 3 + i / 2, WATER);
+    edit_board(board, (holm_brush){HOLM_LOWER, 106, 58, 1, .amount = 20});
+    assert_true(holm_follow_board(sculptor, NULL));
+    assert_near(holm_describe_sculptor(sculptor).floor, -2, 0.01);
+    assert_true(holm_describe(holm_describe_sculptor(sculptor).blocks).base < -22);
+    holm_destroy_sculptor(sculptor);
+    holm_destroy(board);
+    assert_int_equal(book.held, 0);
+}
+
+TEST(following_the_board_changes_only_what_it_must) {
+    holm_terrain *board = make_board(NULL);
+    holm_sculptor *sculptor = holm_create_sculptor(board, NULL, NULL);
+    assert_non_null(holm_open_draft(sculptor, NULL));
+    holm_sculptor_info before = holm_describe_sculptor(sculptor);
+    uint64_t revision = holm_revision(before.blocks);
+    assert_true(holm_follow_board(sculptor, NULL));
+    assert_int_equal(holm_describe_sculptor(sculptor).board_serial, before.board_serial);
+    edit_board(board, (holm_brush){HOLM_RAISE, 116, 54, 3, .amount = 1});
+    assert_true(holm_follow_board(sculptor, NULL));
+    assert_int_not_equal(holm_describe_sculptor(sculptor).board_serial, before.board_serial);
+    assert_int_equal(holm_revision(before.blocks), revision);
+    set_tile(board, 9, 7, WATER);
+    assert_true(holm_follow_board(sculptor, NULL));
+    assert_int_equal(holm_describe_sculptor(sculptor).serial, before.serial);
+    assert_int_equal(on_tile(sculptor, 9, 7).answer, HOLM_MISS);
+    holm_change change;
+    assert_int_equal(holm_changes_since(before.blocks, revision, &change, 1), 1);
+    assert_true(change.cells.columns <= 10 && change.cells.rows <= 10);
+    holm_destroy_sculptor(sculptor);
+    holm_destroy(board);
+}
+
+TEST(the_floor_is_the_lowest_corner) {
+    const float heights[] = {0, 4, 8, 0, 4, 8, 0, 4, 8};
+    holm_terrain *board = holm_create(
+        &(holm_terrain_def){.settings = {.columns = 3, .rows = 3}, .heights = heights}, NULL);
+    holm_sculptor *sculptor = holm_create_sculptor(board, NULL, NULL);
+    assert_exactly(holm_describe_sculptor(sculptor).floor, holm_describe(board).height_min);
+    holm_destroy_sculptor(sculptor);
+    holm_destroy(board);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_draft_is_flat_grass_with_holes_over_water_and_stone),
@@ -349,6 +471,11 @@ int main(void) {
         cmocka_unit_test(an_overlay_takes_levels_or_heights_and_things_stand_on_it),
         cmocka_unit_test(random_calls_follow_the_rules_when_storage_and_memory_fail_too),
         cmocka_unit_test(a_design_that_is_damaged_or_for_another_board_is_reported_and_kept),
+        cmocka_unit_test(a_failed_apply_keeps_the_design_and_the_stored_overlay),
+        cmocka_unit_test(a_design_takes_a_new_maximum_and_keeps_its_heights),
+        cmocka_unit_test(blocks_rise_and_fall_with_the_floor_and_reach_the_lowest_ground),
+        cmocka_unit_test(following_the_board_changes_only_what_it_must),
+        cmocka_unit_test(the_floor_is_the_lowest_corner),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -72,12 +72,13 @@ typedef enum {
 typedef struct {
     holm_sculptor_state state;
     /* Draw both: the blocks, which are NULL over the bare board, and the board with its hidden
-     * tiles cut out. They last until `serial` changes. */
+     * tiles cut out. Each lasts until its own serial changes. */
     const holm_terrain *blocks, *board;
-    uint64_t serial;
+    uint64_t serial, board_serial;
     holm_editor *editor; /* of a draft, or NULL. It keeps heights in range, and holes as they are */
     int blocks_per_tile;
-    double floor; /* the lowest ground of the tiles that blocks cover */
+    double floor; /* the lowest ground of the tiles that blocks cover; on a cell map, its level
+                     ground */
     bool has_design;
     holm_overlay overlay; /* that is shown; otherwise zero */
 } holm_sculptor_info;
@@ -92,7 +93,8 @@ HOLM_API holm_editor *holm_open_draft(holm_sculptor *sculptor, holm_error *error
 HOLM_API bool holm_flatten_draft(holm_sculptor *sculptor, holm_error *error);
 HOLM_API bool holm_resample_draft(holm_sculptor *sculptor, int blocks_per_tile, holm_error *error);
 
-/* Saves the draft as the design, and closes it. With no draft, these two do nothing. */
+/* Saves the draft as the design, and closes it. With no draft, these two do nothing. A stored
+ * overlay is deleted first, and written again if the design cannot be saved. */
 HOLM_API bool holm_apply_draft(holm_sculptor *sculptor, holm_error *error);
 
 /* Goes back to the design, or to the bare board. */
@@ -108,7 +110,9 @@ HOLM_API bool holm_generate_overlay(holm_sculptor *sculptor, const holm_overlay 
 /* Takes an overlay away, for later starts too. Does nothing while a draft is open. */
 HOLM_API bool holm_clear_overlay(holm_sculptor *sculptor, holm_error *error);
 
-/* Moves the holes to follow changes to the board. A draft's history then starts afresh. */
+/* Follows changes to the board. If the holes move, a draft's history starts afresh. If the floor or
+ * the board's lowest ground moves, the blocks and a draft's editor are new, with the same heights
+ * above the floor. */
 HOLM_API bool holm_follow_board(holm_sculptor *sculptor, holm_error *error);
 
 /* The blocks alone: over a hole, off the board or with no blocks shown, these miss. The offsets are

@@ -11,22 +11,39 @@ static double step_for(double max_height) {
     return 1 / per_metre;
 }
 
-static holm_settings new_settings(const holm_sculptor *sculptor) {
+/* The range also holds what was sculpted under a higher maximum. */
+static holm_settings fitted(const holm_sculptor *sculptor, holm_settings settings, double tallest) {
     const holm_settings *board = &sculptor->board->settings;
     const board_survey *survey = &sculptor->survey;
-    double step = step_for(sculptor->def.max_height);
+    settings.height_step = step_for(max_double(sculptor->def.max_height, tallest));
+    settings.height_offset = survey->floor + HOLM_ZERO_SAMPLE * settings.height_step;
     /* Deep enough to meet whatever shows through a hole. */
-    double skirt =
+    settings.skirt =
         survey->floor - survey->lowest + min_double(board->spacing_x, board->spacing_z) / 2;
+    return settings;
+}
+
+static holm_settings refitted(const holm_sculptor *sculptor, const holm_terrain *blocks) {
+    /* Less half a step, so that rounding does not make a full range coarser. */
+    return fitted(sculptor, blocks->settings,
+                  (blocks->span.high - 0.5) * blocks->settings.height_step);
+}
+
+bool holm_are_fitted(const holm_sculptor *sculptor, const holm_terrain *blocks) {
+    holm_settings due = refitted(sculptor, blocks);
+    return due.height_step == blocks->settings.height_step &&
+           due.height_offset == blocks->settings.height_offset &&
+           due.skirt == blocks->settings.skirt;
+}
+
+static holm_settings new_settings(const holm_sculptor *sculptor) {
+    const holm_settings *board = &sculptor->board->settings;
     holm_settings settings = {.style = HOLM_STYLE_BLOCKS,
                               .origin_x = board->origin_x,
                               .origin_z = board->origin_z,
-                              .height_step = step,
-                              .height_offset = survey->floor + HOLM_ZERO_SAMPLE * step,
-                              .skirt = skirt,
                               .layer_count = sculptor->def.layer_count};
     memcpy(settings.layers, sculptor->def.layers, sizeof settings.layers);
-    return settings;
+    return fitted(sculptor, settings, 0);
 }
 
 typedef struct {
@@ -78,7 +95,7 @@ static holm_terrain *make_blocks(filler *self, holm_error *error) {
     for (int i = 0; ok && i < patch_count(blocks); i++)
         ok = fill_patch(self, blocks->patches[i].cells, scratch, error);
     holm_release(&sculptor->heap, scratch, size);
-    if (ok && holm_cut_out(sculptor, &sculptor->survey, blocks, error))
+    if (ok && holm_cut_out(sculptor, sculptor->survey.tiles, blocks, error))
         return blocks;
     holm_destroy(blocks);
     return NULL;
@@ -103,7 +120,9 @@ static bool block_under(const filler *self, int column, int row, block *out, hol
     row = (int)((2 * row + 1) * was / (2 * now));
     const holm_patch *patch = patch_over(self->from, column, row);
     layer_list used = list_layers(patch);
-    *out = (block){*cell_corner(patch, within_patch(column), within_patch(row)),
+    double steps = *cell_corner(patch, within_patch(column), within_patch(row)) *
+                   (self->from->settings.height_step / self->settings.height_step);
+    *out = (block){(uint16_t)min_double(steps + 0.5, UINT16_MAX),
                    strongest_layer(patch, &used, within_patch(column), within_patch(row))};
     return true;
 }
@@ -111,7 +130,8 @@ static bool block_under(const filler *self, int column, int row, block *out, hol
 holm_terrain *holm_resampled_blocks(holm_sculptor *sculptor, const holm_terrain *from,
                                     int blocks_per_tile, holm_error *error) {
     return make_blocks(
-        &(filler){sculptor, from->settings, blocks_per_tile, block_under, .from = from}, error);
+        &(filler){sculptor, refitted(sculptor, from), blocks_per_tile, block_under, .from = from},
+        error);
 }
 
 static bool sampled_block(const filler *self, int column, int row, block *out, holm_error *error) {

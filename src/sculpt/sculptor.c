@@ -24,6 +24,7 @@ static int resolution_of(const holm_sculptor *sculptor) {
 static void show(holm_sculptor *sculptor, holm_sculptor_state state, holm_terrain *blocks,
                  holm_editor *editor) {
     holm_destroy_editor(sculptor->editor);
+    sculptor->board_serial += !blocks != !sculptor->shown;
     if (blocks != sculptor->shown) {
         holm_destroy(sculptor->shown);
         sculptor->serial++;
@@ -116,30 +117,50 @@ bool holm_resample_draft(holm_sculptor *sculptor, int blocks_per_tile, holm_erro
     return show_draft(sculptor, blocks, editor, editor != NULL);
 }
 
-/* The design goes first: if the old overlay then cannot be deleted, the work is safe, and the draft
- * stays open for another try. */
+/* The storage cannot make two writes as one. The overlay goes first, since it is the smaller to put
+ * back, and the smaller loss if even that fails. */
+static bool store_applied(holm_sculptor *sculptor, const holm_terrain *design, holm_error *error) {
+    int resolution = sculptor->stored_resolution;
+    if (!holm_store_overlay(sculptor, NULL, 0, error))
+        return false;
+    if (holm_store_design(sculptor, design, error))
+        return true;
+    if (resolution)
+        holm_store_overlay(sculptor, &sculptor->overlay, resolution, NULL);
+    return false;
+}
+
 bool holm_apply_draft(holm_sculptor *sculptor, holm_error *error) {
     if (!check_sculptor(sculptor, error))
         return false;
     if (sculptor->state != HOLM_SHOWS_DRAFT)
         return true;
     holm_terrain *design = holm_snapshot(sculptor->shown, error);
-    if (!design || !holm_store_design(sculptor, design, error)) {
+    if (!design || !store_applied(sculptor, design, error)) {
         holm_destroy(design);
         return false;
     }
     holm_destroy(sculptor->design);
     sculptor->design = design;
-    if (!holm_store_overlay(sculptor, NULL, 0, error))
-        return false;
     show(sculptor, HOLM_SHOWS_DESIGN, sculptor->shown, NULL);
     return true;
 }
 
-/* With no design, gives NULL and succeeds. */
+static holm_terrain *refit(holm_sculptor *sculptor, const holm_terrain *blocks, holm_error *error) {
+    return holm_resampled_blocks(sculptor, blocks, blocks_per_tile_of(sculptor, blocks), error);
+}
+
+/* For the board as it is now. With no design, gives NULL and succeeds. */
 static bool copy_design(holm_sculptor *sculptor, holm_terrain **copy, holm_error *error) {
-    *copy = sculptor->design ? holm_snapshot(sculptor->design, error) : NULL;
-    if (!sculptor->design || (*copy && holm_cut_out(sculptor, &sculptor->survey, *copy, error)))
+    *copy = NULL;
+    if (!sculptor->design)
+        return true;
+    if (!holm_are_fitted(sculptor, sculptor->design)) {
+        *copy = refit(sculptor, sculptor->design, error);
+        return *copy != NULL;
+    }
+    *copy = holm_snapshot(sculptor->design, error);
+    if (*copy && holm_cut_out(sculptor, sculptor->survey.tiles, *copy, error))
         return true;
     holm_destroy(*copy);
     *copy = NULL;
@@ -210,23 +231,50 @@ bool holm_clear_overlay(holm_sculptor *sculptor, holm_error *error) {
     return true;
 }
 
+static bool refit_shown(holm_sculptor *sculptor, holm_error *error) {
+    holm_terrain *blocks = refit(sculptor, sculptor->shown, error);
+    if (blocks && !sculptor->editor) {
+        show(sculptor, sculptor->state, blocks, NULL);
+        return true;
+    }
+    holm_editor *editor = blocks ? make_editor(sculptor, blocks, error) : NULL;
+    return show_draft(sculptor, blocks, editor, editor != NULL);
+}
+
+/* Only round the tiles that differ, so that the other blocks keep their meshes. */
+static bool move_holes(holm_sculptor *sculptor, const board_survey *old, holm_error *error) {
+    holm_rect moved = {0};
+    for (int row = 0; row < old->tiles.rows; row++) {
+        for (int column = 0; column < old->tiles.columns; column++) {
+            size_t tile = index_in(old->tiles, column, row);
+            if (old->cut_outs[tile] != sculptor->survey.cut_outs[tile])
+                moved = holm_enclose(moved, (holm_rect){column, row, 1, 1});
+        }
+    }
+    if (!area_of(moved))
+        return true;
+    if ((sculptor->editor && !holm_end_stroke(sculptor->editor, NULL, error)) ||
+        !holm_cut_out(sculptor, moved, sculptor->shown, error))
+        return false;
+    if (sculptor->editor)
+        holm_clear_history(sculptor->editor);
+    return true;
+}
+
 bool holm_follow_board(holm_sculptor *sculptor, holm_error *error) {
-    board_survey survey;
     if (!check_sculptor(sculptor, error))
         return false;
-    bool ok = holm_survey_board(sculptor, &survey, error);
-    if (ok && sculptor->shown &&
-        memcmp(survey.cut_outs, sculptor->survey.cut_outs, area_of(survey.tiles)) != 0) {
-        ok = (!sculptor->editor || holm_end_stroke(sculptor->editor, NULL, error)) &&
-             holm_cut_out(sculptor, &survey, sculptor->shown, error);
-        if (ok && sculptor->editor)
-            holm_clear_history(sculptor->editor);
-    }
-    holm_release_survey(sculptor, ok ? &sculptor->survey : &survey);
-    if (ok) {
-        sculptor->survey = survey;
-        sculptor->serial++;
-    }
+    if (holm_revision(sculptor->board) == sculptor->survey.revision)
+        return true;
+    board_survey old = sculptor->survey;
+    bool ok = holm_survey_board(sculptor, &sculptor->survey, error) &&
+              (!sculptor->shown ||
+               (holm_are_fitted(sculptor, sculptor->shown) ? move_holes(sculptor, &old, error)
+                                                           : refit_shown(sculptor, error)));
+    holm_release_survey(sculptor, ok ? &old : &sculptor->survey);
+    if (!ok)
+        sculptor->survey = old;
+    sculptor->board_serial += ok && sculptor->shown;
     return ok;
 }
 
@@ -302,6 +350,7 @@ holm_sculptor_info holm_describe_sculptor(const holm_sculptor *sculptor) {
         .blocks = sculptor->shown,
         .board = shown_board(sculptor),
         .serial = sculptor->serial,
+        .board_serial = sculptor->board_serial,
         .editor = sculptor->editor,
         .blocks_per_tile = resolution_of(sculptor),
         .floor = sculptor->shown ? floor_of(sculptor->shown) : sculptor->survey.floor,

@@ -9,6 +9,7 @@
 /* What the sculptor knows of the board, as of one revision. */
 typedef struct {
     holm_rect tiles;
+    uint64_t revision;
     uint8_t *cut_outs;    /* for each tile: 1 if it shows through */
     holm_terrain *veiled; /* the board, with holes where it does not */
     double floor, lowest; /* of the covered tiles, and of all */
@@ -22,11 +23,11 @@ struct holm_sculptor {
     board_survey survey;
     holm_sculptor_state state;
     holm_terrain *shown;  /* NULL over the bare board */
-    holm_terrain *design; /* a snapshot; NULL if there is none */
+    holm_terrain *design; /* a snapshot, fitted to the board of its time; NULL if there is none */
     holm_editor *editor;
     holm_overlay overlay;
-    bool is_overlay_stored;
-    uint64_t serial;
+    int stored_resolution; /* the blocks a tile that `overlay` is stored with; 0 if it is not */
+    uint64_t serial, board_serial;
 };
 
 static inline int blocks_per_tile_of(const holm_sculptor *sculptor, const holm_terrain *blocks) {
@@ -45,11 +46,14 @@ static inline double floor_of(const holm_terrain *blocks) {
 bool holm_survey_board(holm_sculptor *sculptor, board_survey *survey, holm_error *error);
 void holm_release_survey(holm_sculptor *sculptor, board_survey *survey);
 
-/* Gives blocks the survey's holes, and no others. */
-bool holm_cut_out(holm_sculptor *sculptor, const board_survey *survey, holm_terrain *blocks,
+/* Gives the blocks over some tiles the survey's holes, and no others. */
+bool holm_cut_out(holm_sculptor *sculptor, holm_rect tiles, holm_terrain *blocks,
                   holm_error *error);
 
-/* Each makes new blocks, with their holes. The resolution is within the limit. */
+/* Whether blocks have the floor, the range of heights and the skirt that new ones would get. */
+bool holm_are_fitted(const holm_sculptor *sculptor, const holm_terrain *blocks);
+
+/* Each makes new blocks, fitted and with their holes. */
 holm_terrain *holm_flat_blocks(holm_sculptor *sculptor, int blocks_per_tile, holm_error *error);
 holm_terrain *holm_resampled_blocks(holm_sculptor *sculptor, const holm_terrain *from,
                                     int blocks_per_tile, holm_error *error);

@@ -79,15 +79,14 @@ bool holm_load_design(holm_sculptor *sculptor, holm_terrain **design, holm_error
         holm_name_file(error, "the stored design");
         return false;
     }
-    return fits_board(sculptor, *design)
-               ? holm_cut_out(sculptor, &sculptor->survey, *design, error)
-               : FAIL(error, HOLM_ERROR_CONFLICT,
-                      "the stored design is for a board of another size or place");
+    return fits_board(sculptor, *design) ||
+           FAIL(error, HOLM_ERROR_CONFLICT,
+                "the stored design is for a board of another size or place");
 }
 
 bool holm_store_overlay(holm_sculptor *sculptor, const holm_overlay *overlay, int blocks_per_tile,
                         holm_error *error) {
-    uint8_t bytes[2 * sizeof *overlay];
+    uint8_t bytes[2 * sizeof *overlay] = {0};
     byte_writer out = {bytes};
     if (overlay) {
         put_uint(&out, OVERLAY_VERSION, 1);
@@ -97,11 +96,11 @@ bool holm_store_overlay(holm_sculptor *sculptor, const holm_overlay *overlay, in
         put_name(&out, overlay->style);
         put_uint(&out, hash_bytes(sculptor->board->cpu, bytes, (size_t)(out.at - bytes), 0), 8);
     }
-    if (!(overlay || sculptor->is_overlay_stored))
+    if (!(overlay || sculptor->stored_resolution))
         return true;
     if (!store(sculptor, OVERLAY, bytes, (size_t)(out.at - bytes), error))
         return false;
-    sculptor->is_overlay_stored = overlay != NULL;
+    sculptor->stored_resolution = overlay ? blocks_per_tile : 0;
     return true;
 }
 
@@ -121,7 +120,7 @@ bool holm_load_overlay(holm_sculptor *sculptor, holm_overlay *overlay, int *bloc
     *blocks_per_tile = (int)take_uint(&in, 4);
     take_name(&in, overlay->style, sizeof overlay->style);
     uint64_t checksum = hash_bytes(sculptor->board->cpu, bytes, size - bytes_left(&in), 0);
-    sculptor->is_overlay_stored = true;
+    sculptor->stored_resolution = *blocks_per_tile;
     return (take_uint(&in, 8) == checksum && !in.failed && !bytes_left(&in) &&
             version == OVERLAY_VERSION && *blocks_per_tile > 0) ||
            FAIL(error, HOLM_ERROR_FORMAT, "the stored overlay is damaged, or needs a newer Holm");
