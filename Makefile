@@ -6,7 +6,7 @@ SOURCES = $(shell find include src io gl cli examples tests bench -name '*.[ch]'
 # $(call build,PRESET,FOLDER)
 build = cmake --preset $(1) --log-level=WARNING >/dev/null && cmake --build $(2)
 
-.PHONY: all demo test bench lint format install clean test-packages $(TESTED:%=test-%)
+.PHONY: all demo test bench lint format install clean test-packages test-threads $(TESTED:%=test-%)
 .NOTPARALLEL:
 
 all:
@@ -19,7 +19,7 @@ demo: all
 	@if [ -z "$$DISPLAY$$WAYLAND_DISPLAY" ] || ! build/holm view build/island.holm; then \
 		build/holm render build/island.holm build/island.png; fi
 
-test: all $(TESTED:%=test-%) lint
+test: all $(TESTED:%=test-%) test-threads lint
 
 test-packages:
 	@scripts/install-packages build test bench
@@ -28,6 +28,10 @@ test-packages:
 $(TESTED:%=test-%): test-%: test-packages
 	$(call build,$*,build/$*)
 	ctest --test-dir build/$* --output-on-failure --no-tests=error --timeout 300 -j 4
+
+test-threads: test-packages
+	$(call build,threads,build/threads) --target test_endless test_history
+	ctest --test-dir build/threads --output-on-failure --no-tests=error -j 2 -R '^(endless|history)$$'
 
 lint: test-packages
 	@echo clang-format

@@ -10,7 +10,7 @@ find_library(JXL_LIBRARY jxl HINTS ${HOLM_PEERS}/lib REQUIRED)
 
 add_executable(holm_bench
     bodies.cpp bullet.cpp codecs.cpp drawing.cpp embree.cpp files.cpp holm.cpp main.cpp queries.cpp scene.cpp
-    stb_dxt.cpp textures.cpp
+    stb_dxt.cpp textures.cpp worlds.cpp
     block_meshes.cpp
     lattice.cpp)
 holm_set_options(holm_bench)

@@ -106,6 +106,7 @@ void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_generator(const holm_host &host);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
+void bench_worlds(const holm_host &host);
 void bench_edits(const holm_host &host);
 void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);

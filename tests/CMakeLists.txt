@@ -1,5 +1,5 @@
 # Needs no test library, so that it runs on every target.
-add_executable(golden golden.c edits.c scenes.c)
+add_executable(golden golden.c edits.c scenes.c worlds.c)
 holm_set_options(golden)
 target_link_libraries(golden PRIVATE holm::holm)
 add_test(NAME golden COMMAND golden)

@@ -1,5 +1,6 @@
 /* The same bits everywhere: each instruction set and thread count must give these hashes. */
 #include "edits.h"
+#include "worlds.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,15 +18,18 @@ enum {
     BODIES,
     EDITS,
     BLOCKS,
+    CELLS,
+    ENDLESS,
     HASH_COUNT
 };
 
-static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays",  "island",
-                                              "meshes",  "textures", "bodies",   "edits", "blocks"};
+static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
+                                              "island",  "meshes", "textures", "bodies",
+                                              "edits",   "blocks", "cells",    "endless"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
     0xeb44a4d6f776672bu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u,
-    0xe2f115e0a4b34374u, 0xfe94375f76fa8e8bu};
+    0xe2f115e0a4b34374u, 0xfe94375f76fa8e8bu, 0x9e144744602e37edu, 0x1f7e5da57bd0734eu};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {
@@ -184,6 +188,61 @@ static uint64_t hash_blocks(const holm_host *host) {
     return all;
 }
 
+static uint64_t hash_cells(const holm_host *host) {
+    enum { ROOM = 40000 };
+    static float positions[3 * ROOM], normals[3 * ROOM];
+    static uint8_t colours[4 * ROOM];
+    uint64_t hash = 0;
+    for (int number = 0; number < 5; number++) {
+        holm_terrain *map = random_cell_map(number, host);
+        mix_edits(map, (uint64_t)number, &hash);
+        holm_terrain *opened = through_a_file(map, host, &hash);
+        holm_mesh mesh = {positions, normals, colours, .vertex_capacity = ROOM};
+        hash += holm_make_lattice(opened, &(holm_lattice_def){.merge = number % 2}, &mesh, NULL);
+        mix(&hash, positions,
+            3 * (mesh.vertex_count < ROOM ? mesh.vertex_count : 0) * sizeof(float));
+        mix(&hash, normals, 3 * (mesh.vertex_count < ROOM ? mesh.vertex_count : 0) * sizeof(float));
+        mix(&hash, colours, 4 * (mesh.vertex_count < ROOM ? mesh.vertex_count : 0));
+        holm_destroy(opened);
+        holm_destroy(map);
+    }
+    return hash;
+}
+
+/* With one patch in memory, and the rest computed. */
+static uint64_t hash_endless(const holm_host *host) {
+    uint64_t hashes[BODIES + 1] = {0}, all = 0;
+    scene near = plan_scene(
+        (holm_settings){.columns = 60, .rows = 60, .origin_x = -39062 * 256 - 30, .origin_z = -30},
+        HILLS, 0, 1);
+    build_scene(&near, host);
+    holm_terrain *world = holm_generate(
+        &(holm_generate_def){
+            .seed = 2, .host = *host, .is_endless = true, .cache = &(holm_cache_def){.budget = 1}},
+        NULL);
+    holm_editor *editor = holm_create_editor(world, NULL, NULL);
+    rng random = {4};
+    for (uint64_t id = 0; id < 8; id++) {
+        holm_point at = random_point(&near, &random);
+        holm_zone zone =
+            random_zone(&random, id, (holm_point){at.x, 0, at.z}, (holm_point){0, 0, 0});
+        holm_add_zones(editor, &zone, 1, NULL, NULL);
+        holm_apply_brush(
+            editor, &(holm_brush){id % 4 ? HOLM_NOISE : HOLM_CUT_HOLES, at.x, at.z, 5, .amount = 3},
+            NULL, NULL);
+    }
+    holm_terrain *opened = through_a_file(world, host, &hashes[FILES]);
+    holm_load_area(opened, (holm_area){near.settings.origin_x, 9, near.settings.origin_x, 9}, NULL);
+    mix_queries(&near, opened, hashes);
+    mix_bodies(&near, opened, &hashes[BODIES]);
+    MIX(&all, hashes);
+    holm_destroy_editor(editor);
+    holm_destroy(opened);
+    holm_destroy(world);
+    free_scene(&near);
+    return all;
+}
+
 static int count_wrong_hashes(const holm_host *host) {
     uint64_t hashes[HASH_COUNT] = {0};
     for (int number = 0; number < SCENES; number++) {
@@ -209,6 +268,8 @@ static int count_wrong_hashes(const holm_host *host) {
     holm_destroy(island);
 
     hashes[BLOCKS] = hash_blocks(host);
+    hashes[CELLS] = hash_cells(host);
+    hashes[ENDLESS] = hash_endless(host);
 
     int wrong = 0;
     for (int i = 0; i < HASH_COUNT; i++) {

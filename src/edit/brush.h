@@ -74,18 +74,8 @@ HOT_INLINE vi split_at_lattice(double anchor, vf *offset) {
 
 /* The noise at an anchor plus an offset. */
 HOT_INLINE vf anchored_noise(double anchor_x, double anchor_z, noise_position at, uint32_t seed) {
-    vi left = vi_mul(split_at_lattice(anchor_x, &at.x), vi_set(NOISE_PRIME_X));
-    vi near = vi_add(vi_mul(split_at_lattice(anchor_z, &at.z), vi_set(NOISE_PRIME_Z)),
-                     vi_set((int32_t)seed));
-    vi right = vi_add(left, vi_set(NOISE_PRIME_X));
-    vf edges[2];
-    for (int i = 0; i < 2; i++, near = vi_add(near, vi_set(NOISE_PRIME_Z))) {
-        vf z = vf_sub(at.z, vf_set((float)i));
-        edges[i] =
-            blend(corner_ramp(vi_xor(left, near), at.x, z),
-                  corner_ramp(vi_xor(right, near), vf_sub(at.x, vf_set(1)), z), smootherstep(at.x));
-    }
-    return vf_mul(blend(edges[0], edges[1], smootherstep(at.z)), vf_set(0x1.8p-31f));
+    vi column = split_at_lattice(anchor_x, &at.x), row = split_at_lattice(anchor_z, &at.z);
+    return noise_in_cell(column, row, at.x, at.z, seed);
 }
 
 /* Each is a row_source whose context is a plan. */

@@ -8,8 +8,9 @@
 
 typedef struct {
     walker walk;
-    double reach;      /* the share of the ray that may still be computed */
-    holm_patch window; /* whose strips all lie in the same memory */
+    double reach;       /* the share of the ray that may still be computed */
+    double computed_to; /* along it; a ray on a border is over two squares at once */
+    holm_patch window;  /* whose strips all lie in the same memory */
     uint16_t samples[STRIP_PITCH * PATCH_SAMPLES];
     uint64_t holes[HOLE_SQUARE];
 } endless_walk;
@@ -64,7 +65,8 @@ static bool visit_square(endless_walk *work, node at) {
         walk->search.answer = HOLM_NOT_LOADED;
         return true;
     }
-    work->reach -= over.leave - over.enter;
+    work->reach -= max_double(over.leave - max_double(over.enter, work->computed_to), 0);
+    work->computed_to = max_double(over.leave, work->computed_to);
     walk->patch = &work->window;
     if (at.level < LEAF_LEVEL)
         return KERNEL(holm_walk_node)(walk, at);
@@ -106,6 +108,7 @@ static void walk_part(endless_walk *work, const holm_terrain *terrain, const hol
     make_box_ray(terrain, &search->ray, &search->box);
     double x = ray->to.x - ray->from.x, z = ray->to.z - ray->from.z;
     work->reach = terrain->cache->def.ray_reach / sqrt(x * x + z * z);
+    work->computed_to = 0;
     interval level =
         clip((interval){0, 1}, search->ray.from.y, search->ray.per.y, -1, UINT16_MAX + 1);
     node tops[MOST_TOP_NODES];
