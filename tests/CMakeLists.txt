@@ -94,7 +94,7 @@ if(HOLM_GL)
     # Mesa is unloaded before the leak check, with memory of its own still held.
     set_tests_properties(${drawing_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
-foreach(example crater sculpt server bullet_drop jolt_drop)
+foreach(example crater endless sculpt server bullet_drop jolt_drop)
     if(TARGET example_${example})
         add_test(NAME example_${example} COMMAND example_${example})
     endif()

@@ -110,7 +110,8 @@ HOLM_API bool holm_rerange(holm_editor *editor, double low, double high, holm_ed
                            holm_error *error);
 
 /* The edits of a stroke show as they come, add up finer than a height step, and are one step of
- * history and one delta. Ending or cancelling with none open does nothing. */
+ * history and one delta. Until it ends, nothing else may change the patches that it has changed.
+ * Ending or cancelling with none open does nothing. */
 HOLM_API bool holm_begin_stroke(holm_editor *editor, holm_error *error);
 HOLM_API bool holm_end_stroke(holm_editor *editor, holm_edit_result *result, holm_error *error);
 HOLM_API bool holm_cancel_stroke(holm_editor *editor, holm_edit_result *result, holm_error *error);
