@@ -43,7 +43,9 @@ typedef enum {
     HOLM_STAMP,      /* adds `amount` times an image, which covers the brush's square */
     HOLM_PAINT,      /* towards `layer`. Blocks, and a cell map's kinds, go by their centres */
     HOLM_CUT_HOLES,  /* in each cell whose centre is in the brush */
-    HOLM_FILL_HOLES
+    HOLM_FILL_HOLES,
+    HOLM_CLEAR_GROWTH, /* likewise; see holm_read_cleared. Not on a cell map */
+    HOLM_ALLOW_GROWTH
 } holm_brush_kind;
 
 typedef enum { HOLM_FALLOFF_SMOOTHSTEP, HOLM_FALLOFF_LINEAR, HOLM_FALLOFF_NONE } holm_falloff;
@@ -88,7 +90,8 @@ typedef enum {
 
 enum { HOLM_MAX_ROAD_POINTS = 65536 };
 
-/* A smooth curve through the points, which rises and falls no further than they do. */
+/* A smooth curve through the points, which rises and falls no further than they do. It clears
+ * the cells that it covers: see holm_read_cleared. */
 typedef struct {
     holm_road_kind kind;
     const holm_point *points;

@@ -17,6 +17,7 @@
 #include "holm/lattice.h"
 #include "holm/mesh.h"
 #include "holm/mover.h"
+#include "holm/obstacles.h"
 #include "holm/paint.h"
 #include "holm/physics.h"
 #include "holm/query.h"

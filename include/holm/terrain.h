@@ -137,8 +137,13 @@ enum {
     HOLM_CHANGED_HEIGHTS = 1,
     HOLM_CHANGED_HOLES = 2,
     HOLM_CHANGED_WEIGHTS = 4,
-    HOLM_CHANGED_KINDS = 8, /* of a cell map; the cells next to them are named too */
-    HOLM_CHANGED_BASE = 16  /* of blocks: the walls at the border or round holes end elsewhere */
+    HOLM_CHANGED_CLEARED = 8,
+    HOLM_CHANGED_KINDS = 16, /* of a cell map; the cells next to them are named too */
+    HOLM_CHANGED_BASE = 32,  /* of blocks: the walls at the border or round holes end elsewhere */
+    /* These two leave the ground as it is. They come alone, in rectangles of any size, whether that
+     * is loaded or not. */
+    HOLM_CHANGED_OBSTACLES = 64,
+    HOLM_CHANGED_OBJECTS = 128 /* scattered ones were removed or restored */
 };
 
 typedef struct {
@@ -169,6 +174,9 @@ HOLM_API bool holm_read_heights(const holm_terrain *terrain, holm_rect samples, 
 HOLM_API bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                               holm_error *error);
 HOLM_API bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                                holm_error *error);
+/* 1 for each cell that a road or a brush has cleared, so that nothing grows there. */
+HOLM_API bool holm_read_cleared(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                                 holm_error *error);
 
 /* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights,

@@ -6,7 +6,7 @@
 #include "terrain/terrain.h"
 
 /* The surface moved, and what is stored did not. Readers are told HOLM_CHANGED_HEIGHTS. */
-enum { CHANGED_BY_ZONES = 32 };
+enum { CHANGED_BY_ZONES = 1 << PLANES };
 
 /* Each makes the terrain's next revision. The change touches the patch. */
 void holm_log_change(holm_terrain *terrain, const holm_patch *patch, holm_change change);

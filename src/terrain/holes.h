@@ -1,4 +1,5 @@
-/* A patch keeps a bit for each cell only in those squares of 64×64 cells that have a hole. */
+/* The planes of flags: holes, and cleared cells, where nothing grows. A patch keeps a bit for each
+ * cell only in those squares of 64×64 cells that have one set. */
 #ifndef HOLM_HOLES_H
 #define HOLM_HOLES_H
 
@@ -8,13 +9,22 @@ HOT_INLINE bool is_near_holes(const holm_patch *patch, int column, int row) {
     return patch->summary.hole_squares >> child_over(PATCH_LEVELS, column, row) & 1;
 }
 
-HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
-    if (!is_near_holes(patch, column, row))
+HOT_INLINE bool is_flagged(const uint64_t *flags, unsigned squares, int column, int row) {
+    int square = child_over(PATCH_LEVELS, column, row);
+    if (!(squares >> square & 1))
         return false;
-    unsigned before =
-        patch->summary.hole_squares & ((1u << child_over(PATCH_LEVELS, column, row)) - 1);
-    const uint64_t *rows = patch->holes + (ptrdiff_t)count_bits(before) * HOLE_SQUARE;
+    const uint64_t *rows = flags + (ptrdiff_t)count_bits(squares & ((1u << square) - 1)) * HOLE_SQUARE;
     return rows[row % HOLE_SQUARE] >> column % HOLE_SQUARE & 1;
+}
+
+HOT_INLINE bool is_hole(const holm_patch *patch, int column, int row) {
+    return is_flagged(patch->holes, patch->summary.hole_squares, column, row);
+}
+
+/* For ground that may not be in memory, holm_compute_plane gives CLEARED_PLANE, a byte a cell; it is
+ * all 0 while the terrain's totals.with_cleared is. */
+HOT_INLINE bool is_cleared(const holm_patch *patch, int column, int row) {
+    return is_flagged(patch->cleared, patch->summary.cleared_squares, column, row);
 }
 
 /* All of a patch's holes, spread out to work on. Cells past the terrain's edge are clear. */

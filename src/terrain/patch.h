@@ -16,14 +16,15 @@ enum { HOLE_SQUARE = 64 }; /* cells a side */
 
 /* All that a file's index knows of a patch. */
 typedef struct {
-    uint64_t hash;
     holm_span span;
     uint16_t layers;       /* a bit for each layer that has weight somewhere */
     uint16_t hole_squares; /* a bit for each square that has a hole */
+    uint16_t cleared_squares; /* or a cleared cell */
+    uint64_t hash;
 } holm_patch_summary;
 
 /* Plane n changes as bit n of holm_change. */
-typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, MAP_PLANE, PLANES } plane_kind;
+typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, CLEARED_PLANE, MAP_PLANE, PLANES } plane_kind;
 
 enum { ALL_PLANES = (1 << PLANES) - 1 };
 
@@ -32,13 +33,14 @@ typedef struct holm_patch {
     _Alignas(CACHE_LINE) uint16_t *samples; /* NULL if not loaded; the pyramid follows them */
     uint64_t *holes;                        /* see holes.h; NULL if there are none */
     uint8_t *weights; /* for each cell, a byte for each layer in use; NULL if that is one */
-    holm_patch_summary summary;
     holm_rect cells;  /* in the terrain's */
     size_t strip_gap; /* from a cell at the end of one strip to the next cell along, less one */
+    holm_patch_summary summary;
     holm_level levels[PATCH_LEVELS];
     /* One more than its cells; but the last blocks of a terrain have no sample beyond them, and the
      * plane repeats their own. */
     int sample_columns, sample_rows;
+    uint64_t *cleared; /* as `holes` */
     uint16_t *map_cells;           /* see cells.h; NULL unless it is of a cell map */
     holm_rect map;                 /* the map cells that those are */
     uint64_t plane_hashes[PLANES]; /* their sum is the summary's hash */

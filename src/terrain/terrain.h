@@ -7,6 +7,7 @@
 
 #include "holm/cells.h"
 #include "terrain/notes.h"
+#include "terrain/records.h"
 #include "terrain/zones.h"
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     uint64_t hash;
     uint64_t bytes;             /* that are loaded, if there is a cache */
     int with_holes, not_loaded; /* the second is never 0 if the terrain is endless */
+    int with_cleared;
     int with_layer[HOLM_MAX_LAYERS];
 } holm_patch_totals;
 
@@ -64,6 +66,7 @@ struct holm_terrain {
     holm_section_data *sections; /* in byte order of name */
     int section_count;
     zone_list zones; /* in their section */
+    record_list lists[RECORD_KINDS]; /* in their sections */
     holm_heap heap;
     holm_tasks tasks;
     patch_cache *cache;       /* NULL if patches stay in memory */
@@ -72,6 +75,7 @@ struct holm_terrain {
     void *plan;               /* of a recipe, or NULL; may be shared */
     size_t plan_size;
     holm_cell_table table; /* of a cell map */
+    reach_log list_logs[RECORD_KINDS];
 };
 
 HOT_INLINE bool is_endless(const holm_terrain *terrain) {
