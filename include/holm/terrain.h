@@ -179,12 +179,14 @@ HOLM_API bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, ui
 HOLM_API bool holm_read_cleared(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                                 holm_error *error);
 
-/* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights,
- * and its samples cannot be written. */
+/* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights
+ * or cleared cells, and its samples cannot be written. */
 HOLM_API bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
                                  holm_error *error);
 HOLM_API bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                                holm_error *error);
+HOLM_API bool holm_write_cleared(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                                 holm_error *error);
 /* A cell's layer_count weights are scaled to sum to 255, and on blocks the strongest takes it all.
  * All zeros means layer 0. */
 HOLM_API bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,

@@ -20,7 +20,7 @@ static bool check_stamp(const holm_stamp *stamp, holm_error *error) {
 
 static bool check_brush(const holm_editor *editor, const holm_brush *brush, bool is_held,
                         holm_error *error) {
-    if ((unsigned)brush->kind > HOLM_FILL_HOLES || (unsigned)brush->falloff > HOLM_FALLOFF_NONE)
+    if ((unsigned)brush->kind > HOLM_ALLOW_GROWTH || (unsigned)brush->falloff > HOLM_FALLOFF_NONE)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the brush's kind or falloff is unknown");
     if (!is_sane(fabs(brush->x) + fabs(brush->z) + fabs(brush->forward_x) + fabs(brush->forward_z)))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the brush's place or direction is not finite");
@@ -36,6 +36,8 @@ static bool check_brush(const holm_editor *editor, const holm_brush *brush, bool
                     is_held ? "a rate of 0 or more" : "from 0 to 1", brush->strength);
     if (!(brush->wavelength >= 0 && is_sane(brush->wavelength)))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the wavelength cannot be %g", brush->wavelength);
+    if (brush->kind >= HOLM_CLEAR_GROWTH)
+        return holm_refuse_cell_map(editor->terrain, "cleared cells", error);
     if (brush->kind >= HOLM_CUT_HOLES && editor->def.keeps_shape)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "this editor neither cuts nor fills holes");
     if (brush->kind < HOLM_PAINT &&
@@ -47,10 +49,11 @@ static bool check_brush(const holm_editor *editor, const holm_brush *brush, bool
 
 static brush_plan make_plan(const holm_terrain *terrain, holm_brush brush) {
     const holm_grid *grid = &terrain->grid;
-    plane_kind plane = is_cell_map(terrain)       ? MAP_PLANE
-                       : brush.kind < HOLM_PAINT  ? SAMPLES_PLANE
-                       : brush.kind == HOLM_PAINT ? WEIGHTS_PLANE
-                                                  : HOLES_PLANE;
+    plane_kind plane = is_cell_map(terrain)             ? MAP_PLANE
+                       : brush.kind < HOLM_PAINT        ? SAMPLES_PLANE
+                       : brush.kind == HOLM_PAINT       ? WEIGHTS_PLANE
+                       : brush.kind < HOLM_CLEAR_GROWTH ? HOLES_PLANE
+                                                        : CLEARED_PLANE;
     double length = sqrt(brush.forward_x * brush.forward_x + brush.forward_z * brush.forward_z);
     brush.forward_x = length > 0 ? brush.forward_x / length : 0;
     brush.forward_z = length > 0 ? brush.forward_z / length : 1;
@@ -62,7 +65,7 @@ static brush_plan make_plan(const holm_terrain *terrain, holm_brush brush) {
     /* Finer than a cell, it would only alias. */
     brush.wavelength = max_double(brush.wavelength > 0 ? brush.wavelength : brush.radius / 2,
                                   max_double(grid->x.spacing, grid->z.spacing));
-    if (brush.core == 1 || plane == HOLES_PLANE || plane == MAP_PLANE ||
+    if (brush.core == 1 || is_flag_plane(plane) || plane == MAP_PLANE ||
         (plane == WEIGHTS_PLANE && is_blocks(terrain)))
         brush.falloff = HOLM_FALLOFF_NONE;
     return (brush_plan){terrain, brush, plane, .dabs = 1};
@@ -150,8 +153,9 @@ static bool stage_part(holm_editor *editor, brush_plan *plan, holm_patch *patch,
     if (plan->plane == WEIGHTS_PLANE)
         return DISPATCH(cpu, holm_stage_paint)(editor, patch, part, plan->brush.layer, shares,
                                                error);
-    return DISPATCH(cpu, holm_stage_holes)(editor, patch, part, kind == HOLM_CUT_HOLES, shares,
-                                           error);
+    return DISPATCH(cpu, holm_stage_flags)(editor, patch, plan->plane, part,
+                                           kind == HOLM_CUT_HOLES || kind == HOLM_CLEAR_GROWTH,
+                                           shares, error);
 }
 
 /* A row of patches at a time, so that a slanting drag visits only those along its way. */

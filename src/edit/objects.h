@@ -10,7 +10,8 @@ typedef struct {
 } object_entry;
 
 /* Removes or restores objects, as one edit. Those that are so already, and repeats, are passed
- * over; if that is all of them, nothing changes and the result has no delta. Not inside a stroke. */
+ * over; if that is all of them, nothing changes and the result has no delta. Not inside a stroke.
+ */
 bool holm_mark_objects(holm_editor *editor, const object_entry *entries, size_t count,
                        bool is_removed, holm_edit_result *result, holm_error *error);
 

@@ -117,16 +117,16 @@ bool KERNEL(holm_stage_paint)(holm_editor *editor, holm_patch *patch, holm_rect 
     return holm_stage(&editor->draft, patch, WEIGHTS_PLANE, cells, all, error);
 }
 
-bool KERNEL(holm_stage_holes)(holm_editor *editor, holm_patch *patch, holm_rect cells, bool are_cut,
-                              row_source source, holm_error *error) {
-    uint8_t *all = read_for_change(editor, patch, HOLES_PLANE, cells, NULL, error);
+bool KERNEL(holm_stage_flags)(holm_editor *editor, holm_patch *patch, plane_kind plane,
+                              holm_rect cells, bool are_set, row_source source, holm_error *error) {
+    uint8_t *all = read_for_change(editor, patch, plane, cells, NULL, error);
     for (int row = 0; all && row < cells.rows; row++) {
-        uint8_t *holes = all + (ptrdiff_t)row * cells.columns;
+        uint8_t *flags = all + (ptrdiff_t)row * cells.columns;
         double shares[PATCH_SAMPLES];
         source.fill(source.context, (holm_rect){cells.column, cells.row + row, cells.columns, 1},
                     shares);
         for (int i = 0; i < cells.columns; i++)
-            holes[i] = shares[i] > 0 ? are_cut : holes[i];
+            flags[i] = shares[i] > 0 ? are_set : flags[i];
     }
-    return all && holm_stage(&editor->draft, patch, HOLES_PLANE, cells, all, error);
+    return all && holm_stage(&editor->draft, patch, plane, cells, all, error);
 }

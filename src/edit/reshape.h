@@ -19,9 +19,9 @@ DECLARE_KERNEL(bool, holm_stage_heights,
 DECLARE_KERNEL(bool, holm_stage_paint,
                (holm_editor * editor, holm_patch *patch, holm_rect cells, int layer,
                 row_source source, holm_error *error));
-DECLARE_KERNEL(bool, holm_stage_holes,
-               (holm_editor * editor, holm_patch *patch, holm_rect cells, bool are_cut,
-                row_source source, holm_error *error));
+DECLARE_KERNEL(bool, holm_stage_flags,
+               (holm_editor * editor, holm_patch *patch, plane_kind plane, holm_rect cells,
+                bool are_set, row_source source, holm_error *error));
 
 /* Paints kinds, or cuts or fills holes, in a rectangle of a cell map's patch. */
 bool holm_stage_cell_brush(holm_editor *editor, holm_patch *patch, holm_rect map,

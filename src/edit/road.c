@@ -141,6 +141,9 @@ static bool stage_patch(road_works *works, const visit *visits, size_t count) {
         DISPATCH(cpu, holm_add_road_piece)(field, line + visits[i].piece);
     row_source heights = {DISPATCH(cpu, holm_road_heights), field};
     row_source shares = {DISPATCH(cpu, holm_road_shares), field};
+    if (field->plane == CLEARED_PLANE)
+        return DISPATCH(cpu, holm_stage_flags)(works->editor, patch, CLEARED_PLANE, rect, true,
+                                               shares, works->error);
     return field->plane == SAMPLES_PLANE
                ? DISPATCH(cpu, holm_stage_heights)(works->editor, patch, rect, heights,
                                                    works->error)
@@ -179,7 +182,7 @@ bool holm_lay_road(holm_editor *editor, const holm_road *road, holm_edit_result 
     bool ok = check_length(&works) && place_points(&works) &&
               holm_trace_spline(works.points.items, works.points.count, tolerance, &works.line,
                                 &terrain->heap, error) &&
-              stage_plane(&works, SAMPLES_PLANE) &&
+              stage_plane(&works, SAMPLES_PLANE) && stage_plane(&works, CLEARED_PLANE) &&
               (!road->is_painted || stage_plane(&works, WEIGHTS_PLANE));
     holm_list *const lists[] = {&works.points, &works.line, &works.visits, &works.planes};
     for (size_t i = 0; i < COUNT_OF(lists); i++)

@@ -23,9 +23,17 @@ static inline double paint_fade(const holm_terrain *terrain) {
     return max_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
 }
 
+/* To the centre of the farthest cell that it overlaps. On blocks it takes whole cells. */
+static inline double cleared_reach(const road_field *field) {
+    double x = field->terrain->grid.x.spacing, z = field->terrain->grid.z.spacing;
+    return field->half_width + (is_blocks(field->terrain) ? 0 : sqrt(x * x + z * z) / 2);
+}
+
 static inline holm_rect rect_in_reach(const road_field *field, const holm_point *piece) {
-    double reach = field->half_width +
-                   (field->plane == SAMPLES_PLANE ? field->blend : paint_fade(field->terrain) / 2);
+    double reach = field->plane == SAMPLES_PLANE ? field->half_width + field->blend
+                   : field->plane == WEIGHTS_PLANE
+                       ? field->half_width + paint_fade(field->terrain) / 2
+                       : cleared_reach(field);
     return rect_around(field->terrain, field->plane, piece[0], piece[1], reach);
 }
 

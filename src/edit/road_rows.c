@@ -61,8 +61,10 @@ void KERNEL(holm_road_heights)(const void *context, holm_rect line, double *heig
 void KERNEL(holm_road_shares)(const void *context, holm_rect line, double *shares) {
     const road_field *field = context;
     const double *distances = field->distances + index_in(field->rect, line.column, line.row);
-    double half_width = field->half_width, per_metre = 1 / paint_fade(field->terrain);
-    bool is_whole = is_blocks(field->terrain);
+    bool is_paint = field->plane == WEIGHTS_PLANE;
+    double half_width = is_paint ? field->half_width : cleared_reach(field);
+    double per_metre = 1 / paint_fade(field->terrain);
+    bool is_whole = !is_paint || is_blocks(field->terrain);
     for (int i = 0; i < line.columns; i++)
         shares[i] = is_whole ? distances[i] <= half_width
                              : clamp_double((half_width - distances[i]) * per_metre + 0.5, 0, 1);

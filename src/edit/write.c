@@ -45,7 +45,9 @@ bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t
 static bool write_cells(holm_terrain *terrain, plane_kind plane, holm_rect cells, const uint8_t *in,
                         holm_error *error) {
     if (!holm_check_region(terrain, cells, CELLS, in, error) ||
-        (plane == WEIGHTS_PLANE && !holm_refuse_cell_map(terrain, "weights", error)))
+        (plane != HOLES_PLANE &&
+         !holm_refuse_cell_map(terrain, plane == WEIGHTS_PLANE ? "weights" : "cleared cells",
+                               error)))
         return false;
     holm_rect patches = patches_under(terrain, is_cell_map(terrain) ? MAP_PLANE : plane, cells);
     holm_draft draft = {.terrain = terrain};
@@ -63,6 +65,11 @@ static bool write_cells(holm_terrain *terrain, plane_kind plane, holm_rect cells
 bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                       holm_error *error) {
     return write_cells(terrain, HOLES_PLANE, cells, in, error);
+}
+
+bool holm_write_cleared(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                        holm_error *error) {
+    return write_cells(terrain, CLEARED_PLANE, cells, in, error);
 }
 
 bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,

@@ -20,7 +20,7 @@ enum {
     PREAMBLE_SIZE = CHECKED_PREAMBLE_SIZE + 8,
     LARGEST_MATERIALS = sizeof(holm_settings) + sizeof(holm_cell_table),
     SECTION_SIZE = 17, /* and its name */
-    ENTRY_SIZE = 36,
+    ENTRY_SIZE = 38,
     LARGEST_BODY = 256 << 20
 };
 
@@ -131,6 +131,7 @@ static void put_entry(byte_writer *out, const holm_terrain *terrain,
     put_uint(out, span.high, 2);
     put_uint(out, summary->layers, 2);
     put_uint(out, summary->hole_squares, 2);
+    put_uint(out, summary->cleared_squares, 2);
     put_uint(out, summary->hash, 8);
     put_uint(out, entry->checksum, 8);
     if (is_endless(terrain))
@@ -263,6 +264,7 @@ static bool take_entry(byte_reader *in, const holm_terrain *terrain, holm_patch 
     summary->span.high = (uint16_t)take_uint(in, 2);
     summary->layers = (uint16_t)take_uint(in, 2);
     summary->hole_squares = (uint16_t)take_uint(in, 2);
+    summary->cleared_squares = (uint16_t)take_uint(in, 2);
     summary->hash = notes->home.hash = take_uint(in, 8);
     notes->home.checksum = take_uint(in, 8);
     if (is_endless(terrain)) {
@@ -271,6 +273,7 @@ static bool take_entry(byte_reader *in, const holm_terrain *terrain, holm_patch 
     }
     return summary->span.low <= summary->span.high && summary->layers &&
            !(summary->layers >> terrain->settings.layer_count) && summary->hash &&
+           !(summary->cleared_squares && is_cell_map(terrain)) &&
            summary->hash != notes->source_hash &&
            is_possible_size(terrain, patch, notes->home.size);
 }

@@ -18,11 +18,11 @@ static holm_rect in_plane(holm_rect rect) {
     return (holm_rect){rect.column, rect.row, PLANE_PITCH, rect.rows};
 }
 
-/* Holes are the gaps between the cells that differ from the cell above, row after row. A last gap
+/* Flags are the gaps between the cells that differ from the cell above, row after row. A last gap
  * runs to the end of the patch. */
-static void encode_holes(const holm_patch *patch, byte_writer *out) {
-    holm_hole_map map;
-    holm_spread_holes(patch, &map);
+static void encode_flags(const holm_patch *patch, plane_kind plane, byte_writer *out) {
+    flag_map map;
+    holm_spread_flags(patch, plane, &map);
     bit_writer bits = {.out = out};
     int next = 0;
     for (int row = 0; row < patch->cells.rows; row++) {
@@ -39,19 +39,19 @@ static void encode_holes(const holm_patch *patch, byte_writer *out) {
     end_bits(&bits);
 }
 
-static bool decode_holes(holm_patch *patch, byte_reader *in) {
-    holm_hole_map map = {{{0}}};
+static bool decode_flags(holm_patch *patch, plane_kind plane, byte_reader *in) {
+    flag_map map = {{{0}}};
     bit_reader bits = {.in = in};
     int columns = patch->cells.columns, cells = (int)area_of(patch->cells);
     int cell = (int)take_number(&bits);
     for (; cell < cells && !in->failed; cell += 1 + (int)take_number(&bits))
-        put_hole(&map, cell % columns, cell / columns, true);
+        put_flag(&map, cell % columns, cell / columns, true);
     for (int row = 1; row < patch->cells.rows; row++) {
         for (size_t word = 0; word < COUNT_OF(map.rows[0]); word++)
             map.rows[row][word] ^= map.rows[row - 1][word];
     }
-    holm_gather_holes(patch, &map);
-    return cell == cells && holm_find_hole_squares(&map) == patch->summary.hole_squares;
+    holm_gather_flags(patch, plane, &map);
+    return cell == cells && holm_find_flag_squares(&map) == flag_squares(patch, plane);
 }
 
 static void encode_weights(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
@@ -108,10 +108,11 @@ size_t holm_patch_size_bound(const holm_patch *patch) {
     if (area_of(patch->map))
         return plane_size_bound(area_of(patch->map), 2);
     size_t cells = area_of(patch->cells);
-    size_t holes = patch->summary.hole_squares ? cells / 4 + LAST_GAP_SIZE : 0;
+    size_t flag_planes =
+        (size_t)(patch->summary.hole_squares != 0) + (patch->summary.cleared_squares != 0);
     size_t weight_planes = (size_t)count_bits(patch->summary.layers) - 1;
-    return plane_size_bound(area_of(own_samples(patch)), 2) + holes +
-           weight_planes * plane_size_bound(cells, 1);
+    return plane_size_bound(area_of(own_samples(patch)), 2) +
+           flag_planes * (cells / 4 + LAST_GAP_SIZE) + weight_planes * plane_size_bound(cells, 1);
 }
 
 void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder *encoder,
@@ -127,9 +128,11 @@ void holm_encode_patch(const holm_patch *patch, holm_cpu cpu, holm_plane_encoder
     holm_patch_read_unzoned(patch, own_samples(patch), plane_row(&encoder->plane, 0), PLANE_PITCH);
     DISPATCH(cpu, holm_encode_plane)(encoder, out);
     if (patch->holes)
-        encode_holes(patch, out);
+        encode_flags(patch, HOLES_PLANE, out);
     if (patch->weights)
         encode_weights(patch, cpu, encoder, out);
+    if (patch->cleared)
+        encode_flags(patch, CLEARED_PLANE, out);
 }
 
 static bool decode_map(const holm_terrain *terrain, holm_patch *patch, holm_plane_decoder *decoder,
@@ -149,8 +152,9 @@ static bool decode_ground(const holm_terrain *terrain, holm_patch *patch,
     if (!DISPATCH(terrain->cpu, holm_decode_plane)(decoder, in))
         return false;
     holm_patch_write(patch, own_samples(patch), plane_row(&decoder->plane, 0), PLANE_PITCH);
-    return (!patch->holes || decode_holes(patch, in)) &&
+    return (!patch->holes || decode_flags(patch, HOLES_PLANE, in)) &&
            (!patch->weights || decode_weights(patch, terrain->cpu, decoder, in)) &&
+           (!patch->cleared || decode_flags(patch, CLEARED_PLANE, in)) &&
            (!is_blocks(terrain) || holm_has_one_layer_a_cell(patch));
 }
 

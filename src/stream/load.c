@@ -36,16 +36,19 @@ static byte_reader bytes_of(const wave *work, int item) {
     return (byte_reader){bytes, bytes + home_of(work, item)->size, false};
 }
 
-/* The samples, the holes and then the weights. */
+/* The samples, the planes of flags and then the weights. */
+enum { FLAG_PLANES = 2 };
 static const size_t SAMPLES_SIZE = sizeof(uint16_t) * (PATCH_SAMPLES * PATCH_SAMPLES + 31);
 static const size_t CELLS_SIZE = (size_t)PATCH_CELLS * PATCH_CELLS;
 
 static ground_arrays arrays_of(const wave *work, int item) {
     uint8_t *start = work->buffer + work->arrays_at + (size_t)item * work->arrays_size;
     bool has_weights = work->terrain->generator.has_weights || home_of(work, item)->kind;
-    return (ground_arrays){(uint16_t *)start,
-                           work->patches[item].summary.hole_squares ? start + SAMPLES_SIZE : NULL,
-                           has_weights ? start + SAMPLES_SIZE + CELLS_SIZE : NULL};
+    const holm_patch_summary *summary = &work->patches[item].summary;
+    uint8_t *cells = start + SAMPLES_SIZE;
+    return (ground_arrays){(uint16_t *)start, summary->hole_squares ? cells : NULL,
+                           has_weights ? cells + FLAG_PLANES * CELLS_SIZE : NULL,
+                           summary->cleared_squares ? cells + CELLS_SIZE : NULL};
 }
 
 /* In one read for each run that lies together in a file. */
@@ -88,19 +91,20 @@ static patch_verdict generate(const wave *work, int item) {
     return GOOD;
 }
 
-static bool take_holes(holm_patch *patch, const uint8_t *holes) {
-    holm_hole_map map = {{{0}}};
+static bool take_flags(holm_patch *patch, plane_kind plane, const uint8_t *flags) {
+    flag_map map = {{{0}}};
     for (int i = 0; i < PATCH_CELLS * PATCH_CELLS; i++)
-        put_hole(&map, i % PATCH_CELLS, i / PATCH_CELLS, holes[i] != 0);
-    holm_gather_holes(patch, &map);
-    return holm_find_hole_squares(&map) == patch->summary.hole_squares;
+        put_flag(&map, i % PATCH_CELLS, i / PATCH_CELLS, flags[i] != 0);
+    holm_gather_flags(patch, plane, &map);
+    return holm_find_flag_squares(&map) == flag_squares(patch, plane);
 }
 
 static patch_verdict take_generated(const wave *work, int item) {
     const holm_terrain *terrain = work->terrain;
     holm_patch *patch = &work->patches[item];
     ground_arrays ground = arrays_of(work, item);
-    if (ground.holes && !take_holes(patch, ground.holes))
+    if ((ground.holes && !take_flags(patch, HOLES_PLANE, ground.holes)) ||
+        (ground.cleared && !take_flags(patch, CLEARED_PLANE, ground.cleared)))
         return BAD_CONTENT;
     DISPATCH(terrain->cpu, holm_gather_planes)(ground.weights, patch);
     holm_patch_write(patch, from_corner(patch, patch_samples(patch)), ground.samples,
@@ -184,7 +188,7 @@ bool holm_load_wave(const holm_terrain *terrain, holm_heap *heap, holm_patch *co
     bool may_have_weights = is_endless(terrain) || terrain->generator.has_weights;
     if (is_endless(terrain) || !home_of(&work, 0)->kind)
         work.arrays_size = SAMPLES_SIZE + may_have_weights * CELLS_SIZE *
-                                              (size_t)(1 + terrain->settings.layer_count);
+                                              (size_t)(FLAG_PLANES + terrain->settings.layer_count);
     size_t size = work.arrays_at + (size_t)count * work.arrays_size;
     size_t decoders_size = work.arrays_size ? 0
                                             : (size_t)holm_worker_count(&terrain->tasks, count) *

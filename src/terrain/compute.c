@@ -9,6 +9,8 @@ bool holm_generate_ground(const holm_terrain *terrain, holm_rect cells, ground_a
     const holm_generator *source = &terrain->generator;
     if (ground.holes)
         memset(ground.holes, 0, area_of(cells));
+    if (ground.cleared)
+        memset(ground.cleared, 0, area_of(cells));
     if (ground.weights && !source->has_weights)
         memset(ground.weights, 0, area_of(cells) * (size_t)terrain->settings.layer_count);
     return source->fill(source->context, cells, ground.samples,
@@ -50,7 +52,8 @@ static bool compute_square(const holm_terrain *terrain, const holm_patch *patch,
     uint16_t samples[STRIP_PITCH * STRIP_PITCH];
     uint8_t bytes[SQUARE_AREA * HOLM_MAX_LAYERS];
     ground_arrays ground = {samples, plane == HOLES_PLANE ? bytes : NULL,
-                            plane == WEIGHTS_PLANE ? bytes : NULL};
+                            plane == WEIGHTS_PLANE ? bytes : NULL,
+                            plane == CLEARED_PLANE ? bytes : NULL};
     if (patch != &holm_absent_patch && is_edited(notes_of(terrain, patch), plane, cells)) {
         const patch_home *home = &notes_of(terrain, patch)->home;
         if (!home->bytes || !holm_generate_ground(terrain, cells, ground) ||
@@ -58,7 +61,7 @@ static bool compute_square(const holm_terrain *terrain, const holm_patch *patch,
                                   (byte_reader){home->bytes, home->bytes + home->size, false},
                                   cells, ground))
             return false;
-    } else if (plane == HOLES_PLANE) {
+    } else if (is_flag_plane(plane)) {
         memset(bytes, 0, area_of(cells));
     } else if (!holm_generate_ground(terrain, cells, ground)) {
         return false;

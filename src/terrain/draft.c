@@ -25,8 +25,8 @@ void holm_read_plane(const holm_terrain *terrain, const holm_patch *patch, plane
                                 (size_t)rect.columns);
     else if (plane == MAP_PLANE)
         holm_copy_rect(part, sizeof *patch->map_cells, out, rect, patch->map_cells, patch->map);
-    else if (plane == HOLES_PLANE)
-        holm_list_holes(patch, rect, out);
+    else if (is_flag_plane(plane))
+        holm_list_flags(patch, plane, rect, out);
     else if (plane == WEIGHTS_PLANE)
         holm_spread_weights(patch, (size_t)terrain->settings.layer_count, rect, out);
 }
@@ -99,33 +99,35 @@ bool holm_keep_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
 bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
                           holm_rect rect, holm_error *error) {
     holm_patch_summary *summary = &item->other.summary;
-    *(plane == HOLES_PLANE ? &summary->hole_squares : &summary->layers) = (uint16_t)bits;
+    *(plane == HOLES_PLANE     ? &summary->hole_squares
+      : plane == CLEARED_PLANE ? &summary->cleared_squares
+                               : &summary->layers) = (uint16_t)bits;
     item->rects[plane] = rect;
     item->whole |= 1u << plane;
     return holm_allocate_plane(&item->other, plane, &draft->terrain->heap, error);
 }
 
-/* Holes are small, and are always made anew. */
-bool holm_stage_hole_map(holm_draft *draft, patch_draft *item, holm_rect cells,
-                         const holm_hole_map *map, holm_error *error) {
-    if (!holm_stage_new_plane(draft, item, HOLES_PLANE, holm_find_hole_squares(map), cells, error))
+/* Flags are small, and are always made anew. */
+bool holm_stage_flag_map(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect cells,
+                         const flag_map *map, holm_error *error) {
+    if (!holm_stage_new_plane(draft, item, plane, holm_find_flag_squares(map), cells, error))
         return false;
-    holm_gather_holes(&item->other, map);
-    holm_hash_plane(&item->other, HOLES_PLANE, draft->terrain->cpu);
+    holm_gather_flags(&item->other, plane, map);
+    holm_hash_plane(&item->other, plane, draft->terrain->cpu);
     return true;
 }
 
-static bool stage_holes(holm_draft *draft, patch_draft *item, holm_rect rect, const uint8_t *holes,
-                        holm_error *error) {
-    holm_hole_map map;
-    holm_spread_holes(item->patch, &map);
+static bool stage_flags(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect rect,
+                        const uint8_t *flags, holm_error *error) {
+    flag_map map;
+    holm_spread_flags(item->patch, plane, &map);
     holm_rect part = holm_intersect(rect, item->patch->cells);
     for (int row = part.row; row < part.row + part.rows; row++) {
-        const uint8_t *in = holes + index_in(rect, part.column, row);
+        const uint8_t *in = flags + index_in(rect, part.column, row);
         for (int i = 0; i < part.columns; i++)
-            put_hole(&map, within_patch(part.column + i), within_patch(row), in[i] != 0);
+            put_flag(&map, within_patch(part.column + i), within_patch(row), in[i] != 0);
     }
-    return holm_stage_hole_map(draft, item, part, &map, error);
+    return holm_stage_flag_map(draft, item, plane, part, &map, error);
 }
 
 static void release_values(holm_terrain *terrain, patch_draft *item, plane_kind plane) {
@@ -167,8 +169,8 @@ bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rec
                 const void *values, holm_error *error) {
     holm_terrain *terrain = draft->terrain;
     patch_draft *item = holm_draft_patch(draft, patch, error);
-    if (!item || plane == HOLES_PLANE)
-        return item && stage_holes(draft, item, rect, values, error);
+    if (!item || is_flag_plane(plane))
+        return item && stage_flags(draft, item, plane, rect, values, error);
     holm_rect part = holm_intersect(rect, plane_rect(patch, plane));
     if (!holm_stage_room(draft, item, plane, part, error))
         return false;

@@ -32,7 +32,7 @@ static inline patch_draft *drafted(const holm_draft *draft, size_t index) {
 }
 
 /* Planes are staged and read as the public calls lay them out: row by row, with a uint16_t for each
- * sample before zones, a byte for each hole, and layer_count bytes for each cell's weights. Map
+ * sample before zones, a byte for each flag, and layer_count bytes for each cell's weights. Map
  * cells are packed. */
 size_t holm_value_size(const holm_terrain *terrain, plane_kind plane);
 
@@ -83,11 +83,11 @@ bool holm_stage(holm_draft *draft, holm_patch *patch, plane_kind plane, holm_rec
 bool holm_stage_room(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect rect,
                      holm_error *error);
 
-/* All of a patch's holes, of which only `cells` may differ. */
-bool holm_stage_hole_map(holm_draft *draft, patch_draft *item, holm_rect cells,
-                         const holm_hole_map *map, holm_error *error);
+/* All of a plane's flags, of which only `cells` may differ. */
+bool holm_stage_flag_map(holm_draft *draft, patch_draft *item, plane_kind plane, holm_rect cells,
+                         const flag_map *map, holm_error *error);
 
-/* Gives the item new planes of weights or holes, for the caller to fill and then to hash. */
+/* Gives the item new planes of weights or flags, for the caller to fill and then to hash. */
 bool holm_stage_new_plane(holm_draft *draft, patch_draft *item, plane_kind plane, unsigned bits,
                           holm_rect rect, holm_error *error);
 

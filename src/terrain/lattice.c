@@ -31,7 +31,7 @@ static void derive_samples(const holm_cell_table *table, const holm_patch *patch
     }
 }
 
-static void derive_holes(const holm_patch *patch, holm_rect cells, holm_hole_map *holes) {
+static void derive_holes(const holm_patch *patch, holm_rect cells, flag_map *holes) {
     enum { SIDE = 1 << MAP_SHIFT };
     const uint64_t side_bits = (1 << SIDE) - 1;
     for (int row = cells.row; row < cells.row + cells.rows; row += SIDE) {
@@ -57,10 +57,10 @@ bool holm_derive_patch(const holm_cell_table *table, holm_patch *patch) {
         derive_samples(table, patch, band, samples);
         holm_patch_write(patch, from_corner(patch, band), samples, (size_t)band.columns);
     }
-    holm_hole_map holes = {{{0}}};
+    flag_map holes = {{{0}}};
     derive_holes(patch, patch->cells, &holes);
-    holm_gather_holes(patch, &holes);
-    return holm_find_hole_squares(&holes) == patch->summary.hole_squares;
+    holm_gather_flags(patch, HOLES_PLANE, &holes);
+    return holm_find_flag_squares(&holes) == patch->summary.hole_squares;
 }
 
 static bool moves_holes(const holm_patch *patch, const holm_patch *next, holm_rect map) {
@@ -95,10 +95,10 @@ bool holm_stage_cells(holm_draft *draft, holm_patch *patch, holm_rect map, const
     holm_copy_rect(part, sizeof *packed, item->values[MAP_PLANE], part, packed, map);
     if (!area_of(cells) || !moves_holes(patch, &next, part))
         return true;
-    holm_hole_map holes;
-    holm_spread_holes(patch, &holes);
+    flag_map holes;
+    holm_spread_flags(patch, HOLES_PLANE, &holes);
     derive_holes(&next, cells, &holes);
-    return holm_stage_hole_map(draft, item, cells, &holes, error);
+    return holm_stage_flag_map(draft, item, HOLES_PLANE, cells, &holes, error);
 }
 
 bool holm_stage_map_holes(holm_draft *draft, holm_patch *patch, holm_rect map, const uint8_t *holes,

@@ -17,16 +17,28 @@ enum { HOLE_SQUARE = 64 }; /* cells a side */
 /* All that a file's index knows of a patch. */
 typedef struct {
     holm_span span;
-    uint16_t layers;       /* a bit for each layer that has weight somewhere */
-    uint16_t hole_squares; /* a bit for each square that has a hole */
+    uint16_t layers;          /* a bit for each layer that has weight somewhere */
+    uint16_t hole_squares;    /* a bit for each square that has a hole */
     uint16_t cleared_squares; /* or a cleared cell */
     uint64_t hash;
 } holm_patch_summary;
 
 /* Plane n changes as bit n of holm_change. */
-typedef enum { SAMPLES_PLANE, HOLES_PLANE, WEIGHTS_PLANE, CLEARED_PLANE, MAP_PLANE, PLANES } plane_kind;
+typedef enum {
+    SAMPLES_PLANE,
+    HOLES_PLANE,
+    WEIGHTS_PLANE,
+    CLEARED_PLANE,
+    MAP_PLANE,
+    PLANES
+} plane_kind;
 
 enum { ALL_PLANES = (1 << PLANES) - 1 };
+
+/* Those with a bit for each cell; see holes.h. */
+static inline bool is_flag_plane(plane_kind plane) {
+    return plane == HOLES_PLANE || plane == CLEARED_PLANE;
+}
 
 /* What a height lookup reads is in the first cache line. Planes may be shared with snapshots. */
 typedef struct holm_patch {
@@ -40,7 +52,7 @@ typedef struct holm_patch {
     /* One more than its cells; but the last blocks of a terrain have no sample beyond them, and the
      * plane repeats their own. */
     int sample_columns, sample_rows;
-    uint64_t *cleared; /* as `holes` */
+    uint64_t *cleared;             /* as `holes` */
     uint16_t *map_cells;           /* see cells.h; NULL unless it is of a cell map */
     holm_rect map;                 /* the map cells that those are */
     uint64_t plane_hashes[PLANES]; /* their sum is the summary's hash */
@@ -50,6 +62,14 @@ typedef struct holm_patch {
     bool is_zoned;
     int slot;
 } holm_patch;
+
+static inline uint64_t *flag_words(const holm_patch *patch, plane_kind plane) {
+    return plane == HOLES_PLANE ? patch->holes : patch->cleared;
+}
+
+static inline uint16_t flag_squares(const holm_patch *patch, plane_kind plane) {
+    return plane == HOLES_PLANE ? patch->summary.hole_squares : patch->summary.cleared_squares;
+}
 
 /* As holm_tile_key. */
 HOT_INLINE uint64_t key_at(int patch_column, int patch_row) {

@@ -19,7 +19,8 @@ size_t holm_plane_size(const holm_patch *patch, plane_kind plane) {
     case SAMPLES_PLANE:
         return surface_size(patch) + (patch->is_zoned ? pyramid_offset(patch) : 0);
     case HOLES_PLANE:
-        return (size_t)count_bits(patch->summary.hole_squares) * HOLE_SQUARE * sizeof *patch->holes;
+    case CLEARED_PLANE:
+        return (size_t)count_bits(flag_squares(patch, plane)) * HOLE_SQUARE * sizeof *patch->holes;
     case MAP_PLANE:
         return area_of(patch->map) * sizeof *patch->map_cells;
     default:
@@ -28,13 +29,16 @@ size_t holm_plane_size(const holm_patch *patch, plane_kind plane) {
 }
 
 static void *plane_memory(const holm_patch *patch, plane_kind plane) {
-    void *const planes[PLANES] = {patch->samples, patch->holes, patch->weights, patch->map_cells};
+    void *const planes[PLANES] = {patch->samples, patch->holes, patch->weights, patch->cleared,
+                                  patch->map_cells};
     return planes[plane];
 }
 
 static void set_plane_memory(holm_patch *patch, plane_kind plane, void *memory) {
     if (plane == HOLES_PLANE) {
         patch->holes = memory;
+    } else if (plane == CLEARED_PLANE) {
+        patch->cleared = memory;
     } else if (plane == WEIGHTS_PLANE) {
         patch->weights = memory;
     } else if (plane == MAP_PLANE) {
@@ -111,6 +115,8 @@ static void take_plane(holm_patch *to, const holm_patch *from, plane_kind plane)
         to->is_zoned = from->is_zoned;
     } else if (plane == HOLES_PLANE) {
         to->summary.hole_squares = from->summary.hole_squares;
+    } else if (plane == CLEARED_PLANE) {
+        to->summary.cleared_squares = from->summary.cleared_squares;
     } else if (plane == WEIGHTS_PLANE) {
         to->summary.layers = from->summary.layers;
     }
@@ -131,9 +137,9 @@ static uint64_t hash_pieces(const holm_patch *patch, plane_kind plane, holm_rect
                             holm_cpu cpu) {
     enum { BAND_ROWS = 8 };
     uint64_t sum = 0, seed = (uint64_t)plane << 32;
-    if (plane == HOLES_PLANE || plane == MAP_PLANE) {
+    if (is_flag_plane(plane) || plane == MAP_PLANE) {
         const void *all = plane_memory(patch, plane);
-        seed |= plane == HOLES_PLANE ? patch->summary.hole_squares : 0;
+        seed |= is_flag_plane(plane) ? flag_squares(patch, plane) : 0;
         return all ? hash_bytes(cpu, all, holm_plane_size(patch, plane), seed) : 0;
     }
     if (plane == SAMPLES_PLANE) {

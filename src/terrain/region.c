@@ -94,6 +94,11 @@ bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
     return holm_read_region(terrain, HOLES_PLANE, AFTER_ZONES, cells, out, error);
 }
 
+bool holm_read_cleared(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                       holm_error *error) {
+    return holm_read_region(terrain, CLEARED_PLANE, AFTER_ZONES, cells, out, error);
+}
+
 bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                        holm_error *error) {
     return holm_read_region(terrain, WEIGHTS_PLANE, AFTER_ZONES, cells, out, error);

@@ -40,7 +40,8 @@ static holm_rect square_of(holm_rect inside, plane_kind plane, int column, int r
 
 size_t holm_squares_size_bound(const holm_terrain *terrain, const square_mask *mask) {
     size_t all = count_squares(mask, MAP_PLANE, 0);
-    size_t painted = all - count_squares(mask, WEIGHTS_PLANE, 0);
+    size_t painted =
+        count_squares(mask, WEIGHTS_PLANE + 1, 0) - count_squares(mask, WEIGHTS_PLANE, 0);
     size_t channels = all + painted * (size_t)(terrain->settings.layer_count - 1);
     return sizeof *mask + all * END_SIZE + channels * values_size_bound(SQUARE_SAMPLES);
 }
@@ -118,7 +119,7 @@ bool holm_overlay_squares(const holm_terrain *terrain, byte_reader in, holm_rect
         return false;
     memcpy(&mask, start, sizeof mask);
     const uint8_t *ends = take_bytes(&in, count_squares(&mask, MAP_PLANE, 0) * END_SIZE);
-    void *const arrays[MAP_PLANE] = {ground.samples, ground.holes, ground.weights};
+    void *const arrays[MAP_PLANE] = {ground.samples, ground.holes, ground.weights, ground.cleared};
     holm_rect squares = squares_over(cells);
     bool ok = ends != NULL;
     for (plane_kind plane = 0; plane < MAP_PLANE; plane++) {

@@ -11,7 +11,7 @@
 /* Arrays over some cells of one patch, as a generator fills them. NULL for what is not wanted. */
 typedef struct {
     uint16_t *samples; /* always wanted */
-    uint8_t *holes, *weights;
+    uint8_t *holes, *weights, *cleared;
 } ground_arrays;
 
 void holm_mark_squares(square_mask *mask, const holm_patch *patch, holm_change change);
@@ -24,7 +24,7 @@ void holm_encode_squares(const holm_terrain *terrain, const holm_patch *patch,
 bool holm_overlay_squares(const holm_terrain *terrain, byte_reader in, holm_rect cells,
                           ground_arrays ground);
 
-/* As the generator makes it, with no holes. False if the generator fails. */
+/* As the generator makes it, with no flags set. False if the generator fails. */
 bool holm_generate_ground(const holm_terrain *terrain, holm_rect cells, ground_arrays ground);
 
 /* As holm_read_plane, for any cells, whether they are in memory or not. With samples it gives those

@@ -162,6 +162,7 @@ void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign) 
     const holm_patch_summary *summary = &patch->summary;
     totals->hash += (uint64_t)sign * placed_hash(terrain, patch, summary->hash);
     totals->with_holes += sign * (summary->hole_squares != 0);
+    totals->with_cleared += sign * (summary->cleared_squares != 0);
     if (terrain->cache && patch->samples)
         totals->bytes += (uint64_t)sign * holm_patch_memory(patch);
     if (is_endless(terrain)) {

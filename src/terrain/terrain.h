@@ -65,7 +65,7 @@ struct holm_terrain {
     uint64_t base_revision, scale_revision, sections_revision;
     holm_section_data *sections; /* in byte order of name */
     int section_count;
-    zone_list zones; /* in their section */
+    zone_list zones;                 /* in their section */
     record_list lists[RECORD_KINDS]; /* in their sections */
     holm_heap heap;
     holm_tasks tasks;

@@ -34,7 +34,10 @@ static bool copy_cells(const original *from, holm_terrain *copy, holm_error *err
              holm_write_weights(copy, to, values, error) &&
              (!from->terrain->totals.with_holes ||
               (holm_read_holes(from->terrain, cells, values, error) &&
-               holm_write_holes(copy, to, values, error)));
+               holm_write_holes(copy, to, values, error))) &&
+             (!from->terrain->totals.with_cleared ||
+              (holm_read_cleared(from->terrain, cells, values, error) &&
+               holm_write_cleared(copy, to, values, error)));
     }
     holm_release(&copy->heap, values, size);
     return ok;
