@@ -21,6 +21,7 @@ target_link_libraries(holm_bench PRIVATE
     holm::holm_io_shared PkgConfig::BULLET PkgConfig::BENCH_PNG PkgConfig::LERC embree ${JXL_LIBRARY})
 
 target_sources(holm_bench PRIVATE edits.cpp)
+target_sources(holm_bench PRIVATE scatter.cpp)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     set_source_files_properties(stb_dxt.cpp stb_perlin.cpp PROPERTIES COMPILE_OPTIONS -mavx2)

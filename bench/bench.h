@@ -104,6 +104,7 @@ void fill_with_stb(holm_rect cells, int octaves, float wavelength, float *sums);
 void bench_block_queries(const holm_host &host, bool with_peers);
 void bench_queries(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_generator(const holm_host &host);
+void bench_scatter(const holm_host &host);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_worlds(const holm_host &host);

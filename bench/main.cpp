@@ -7,8 +7,8 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "bodies", "files",     "sizes", "textures",
-                                         "drawing", "edits",  "generator", "worlds"},
+    const std::set<std::string> parts = {"queries", "bodies", "files",     "sizes",  "textures",
+                                         "drawing", "edits",  "generator", "worlds", "scatter"},
                                 maps = {"island", "tile", "small", "blocks", "cells"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -18,7 +18,8 @@ int main(int argc, char **argv) {
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
             give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
-                    "generator|worlds]... [island|tile|small|blocks|cells]... [alone] [baseline]\n"
+                    "generator|worlds|scatter]... [island|tile|small|blocks|cells]... [alone] "
+                    "[baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
@@ -39,6 +40,8 @@ int main(int argc, char **argv) {
         std::printf("\nHOLM_CORPUS is not set, so the real files are skipped.\n");
     if (wanted("generator", parts))
         bench_generator(host);
+    if (wanted("scatter", parts))
+        bench_scatter(host);
     if (wanted("worlds", parts))
         bench_worlds(host);
     if (wanted("edits", parts))

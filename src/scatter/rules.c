@@ -12,3 +12,8 @@ bool holm_scatter_rules_of(const holm_terrain *terrain, holm_scatter_rules *rule
     holm_make_default_rules(terrain, rules);
     return true;
 }
+bool holm_keep_scatter_rules(holm_terrain *terrain, const holm_scatter_rules *rules,
+                             holm_error *error) {
+    return holm_check_rules(terrain, rules, error) &&
+           FAIL(error, HOLM_ERROR_VERSION, "rules cannot be kept yet");
+}
