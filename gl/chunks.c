@@ -130,6 +130,8 @@ bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error) {
     gl->info = holm_describe(gl->terrain);
     gl->revision = holm_revision(gl->terrain);
     for (size_t i = 0; i < count; i++) {
+        if (!(changes[i].changed & HOLM_CHANGED_LOOKS))
+            continue;
         holm_rect stale = holm_stale_chunks(gl->terrain, changes[i].cells, gl->chunks->size);
         for (int k = 0; k < (int)area_of(stale); k++)
             make_stale(gl, stale.column + k % stale.columns, stale.row + k / stale.columns);

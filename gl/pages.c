@@ -219,7 +219,8 @@ static bool upload_changes(holm_gl *gl, holm_gl_stats *stats, holm_error *error)
     bool ok = true;
     for (to.page = gl->pages; to.page < gl->pages + gl->page_count; to.page++) {
         for (size_t i = 0; ok && i < count; i++)
-            ok = upload_change(&to, changes[i], error);
+            ok =
+                !(changes[i].changed & HOLM_CHANGED_LOOKS) || upload_change(&to, changes[i], error);
     }
     holm_release(&gl->heap, to.staging, size);
     return ok;

@@ -143,7 +143,10 @@ enum {
     /* These two leave the ground as it is. They come alone, in rectangles of any size, whether that
      * is loaded or not. */
     HOLM_CHANGED_OBSTACLES = 64,
-    HOLM_CHANGED_OBJECTS = 128 /* scattered ones were removed or restored */
+    HOLM_CHANGED_OBJECTS = 128, /* scattered ones were removed or restored */
+    /* Those that meshes and textures follow. */
+    HOLM_CHANGED_LOOKS = HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS |
+                         HOLM_CHANGED_KINDS | HOLM_CHANGED_BASE
 };
 
 typedef struct {
@@ -151,8 +154,8 @@ typedef struct {
     uint32_t changed; /* HOLM_CHANGED_ bits */
 } holm_change;
 
-/* Rectangles that cover every change and load after a revision, and lie in those patches. Since
- * 0, they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
+/* Rectangles that cover every change and load after a revision. Since 0,
+ * they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
 HOLM_API size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision,
                                    holm_change *changes, size_t capacity);
 

@@ -109,21 +109,20 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
     }
 }
 
-holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *footprint,
+holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *shape,
                          holm_point *highest, holm_point *lowest) {
-    double larger = max_double(fabs(footprint->forward_x), fabs(footprint->forward_z));
-    holm_point forward = {footprint->forward_x / larger, 0, footprint->forward_z / larger};
-    forward = footprint->forward_x == 0 && footprint->forward_z == 0 ? (holm_point){0, 0, 1}
-                                                                     : point_unit(forward);
+    double larger = max_double(fabs(shape->forward_x), fabs(shape->forward_z));
+    holm_point forward = {shape->forward_x / larger, 0, shape->forward_z / larger};
+    forward = shape->forward_x == 0 && shape->forward_z == 0 ? (holm_point){0, 0, 1}
+                                                             : point_unit(forward);
     double least =
         terrain->grid.cell_slack * max_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
-    holm_point centre = {footprint->x, 0, footprint->z};
-    holm_point along = point_scale(forward, max_double(footprint->length / 2, least));
-    holm_point across = point_scale((holm_point){forward.z, 0, -forward.x},
-                                    max_double(footprint->width / 2, least));
+    holm_point centre = {shape->x, 0, shape->z};
+    holm_point along = point_scale(forward, max_double(shape->length / 2, least));
+    holm_point across =
+        point_scale((holm_point){forward.z, 0, -forward.x}, max_double(shape->width / 2, least));
     holm_point reach = {fabs(along.x) + fabs(across.x), 0, fabs(along.z) + fabs(across.z)};
-    if (!(footprint->width >= 0 && footprint->length >= 0) ||
-        !is_finite_point(point_add(centre, reach)))
+    if (!(shape->width >= 0 && shape->length >= 0) || !is_finite_point(point_add(centre, reach)))
         return HOLM_MISS;
     reach.y = INFINITY;
     holm_box box = {point_sub(centre, reach), point_add(centre, reach)};
@@ -133,7 +132,7 @@ holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *foot
                              centre,
                              across,
                              along,
-                             footprint->is_round,
+                             shape->is_round,
                              {0, -INFINITY, 0},
                              {0, INFINITY, 0}};
     DISPATCH(terrain->cpu, holm_gather)(&search.near);

@@ -12,6 +12,13 @@ typedef struct {
 } named_patch;
 
 typedef struct {
+    record_kind kind;
+    record_list removed, added; /* in the applier's scratch */
+    bool is_in_place;           /* so that the list is not yet spliced */
+    holm_section_data section;  /* otherwise, its spliced copy */
+} record_splice;
+
+typedef struct {
     holm_terrain *terrain;
     byte_reader in;
     unsigned flags;
@@ -20,8 +27,8 @@ typedef struct {
     holm_list scratch;
     holm_section_data *sections; /* to replace the terrain's, or NULL */
     int section_count;
-    holm_section_data zones_section; /* or to replace that one alone, if it has a name */
-    zone_list zones;                 /* as they will be */
+    record_splice splice;            /* or a change to one list, with DELTA_HAS_RECORDS */
+    record_list lists[RECORD_KINDS]; /* as they will be */
     holm_error *error;
 } applier;
 
@@ -52,7 +59,14 @@ static inline void take_states(applier *work, size_t size, void *before, void *a
 /* Each reads its part of the delta, and stages it. */
 bool holm_take_patch(applier *work);
 bool holm_take_sections(applier *work);
-bool holm_take_zones(applier *work);
+bool holm_take_records(applier *work);
+
+/* Each makes what was staged the terrain's, and gives what it told readers. */
+holm_change holm_commit_sections(applier *work, record_list old_zones);
+holm_change holm_commit_records(applier *work);
+
+/* Refuses an added zone whose core meets one of another height. */
+bool holm_check_cores(const applier *work);
 
 /* A late joiner's delta covers an area, and the patches around it may be behind. This gives them
  * the borders that they share with it, so that the ground has no crack. */
@@ -60,10 +74,10 @@ bool holm_stitch_borders(applier *work);
 
 /* Stages the surface of each patch where `zones` differ from the terrain's, and makes them its own.
  * Swapping the draft then shows them. If it fails, the terrain's zones are as they were. */
-bool holm_stage_zones(holm_draft *draft, zone_list zones, holm_error *error);
+bool holm_stage_zones(holm_draft *draft, record_list zones, holm_error *error);
 
 /* After that swap. `old` are the zones that it had. */
-holm_change holm_publish_zones(const holm_draft *draft, zone_list old);
+holm_change holm_publish_zones(const holm_draft *draft, record_list old);
 
 /* Of a patch that cannot be loaded, and has changed: it may now have any height. */
 void holm_lose_track(holm_terrain *terrain, holm_patch *patch, uint64_t hash);

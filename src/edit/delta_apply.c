@@ -21,7 +21,7 @@ static bool check_seal(applier *work, const uint8_t *bytes, size_t size) {
                     " reads; upgrade Holm",
                     version, DELTA_VERSION);
     unsigned allowed = work->flags & DELTA_ABSOLUTE ? DELTA_ABSOLUTE | DELTA_HAS_SECTIONS
-                                                    : DELTA_BACKWARD | DELTA_HAS_ZONES;
+                                                    : DELTA_BACKWARD | DELTA_HAS_RECORDS;
     return (version && !(work->flags & ~allowed)) ||
            fail_damaged(work, "its version or flags are impossible");
 }
@@ -57,7 +57,7 @@ static bool stage_delta(applier *work, const uint8_t *bytes, size_t size) {
     for (uint32_t i = 0; ok && i < count; i++)
         ok = holm_take_patch(work);
     return ok && (!(work->flags & DELTA_HAS_SECTIONS) || holm_take_sections(work)) &&
-           (!(work->flags & DELTA_HAS_ZONES) || holm_take_zones(work)) &&
+           (!(work->flags & DELTA_HAS_RECORDS) || holm_take_records(work)) &&
            ((!work->in.failed && !bytes_left(&work->in)) ||
             fail_damaged(work, "its parts do not add up")) &&
            (!(work->flags & DELTA_ABSOLUTE) || holm_stitch_borders(work));
@@ -72,30 +72,14 @@ static bool check_outcome(const applier *work) {
     return holm_draft_meets(&work->draft, work->error);
 }
 
-static void swap_sections(applier *work) {
-    holm_terrain *terrain = work->terrain;
-    holm_section_data *old = terrain->sections;
-    int old_count = terrain->section_count;
-    terrain->sections_revision = ++terrain->revision;
-    terrain->sections = work->sections;
-    terrain->section_count = work->section_count;
-    for (int i = 0; i < terrain->section_count; i++) {
-        if (!terrain->sections[i].revision)
-            terrain->sections[i].revision = terrain->revision;
-    }
-    work->sections = old;
-    work->section_count = old_count;
-}
-
 /* Zones come second, since they lie over the samples that the first draft brings. */
 static bool commit_delta(applier *work, holm_change *change) {
     holm_terrain *terrain = work->terrain;
     holm_draft zoned = {.terrain = terrain};
-    zone_list old = terrain->zones;
-    bool has_zones = work->zones.parts != old.parts;
+    record_list old = terrain->lists[ZONE_RECORDS], zones = work->lists[ZONE_RECORDS];
+    bool has_zones = zones.records != old.records;
     holm_swap_draft(&work->draft);
-    bool ok =
-        check_outcome(work) && (!has_zones || holm_stage_zones(&zoned, work->zones, work->error));
+    bool ok = check_outcome(work) && (!has_zones || holm_stage_zones(&zoned, zones, work->error));
     holm_swap_draft(ok ? &zoned : &work->draft);
     if (ok) {
         *change = holm_publish_draft(&work->draft, false);
@@ -106,10 +90,9 @@ static bool commit_delta(applier *work, holm_change *change) {
                 holm_lose_track(terrain, named_at(work, i)->patch, named_at(work, i)->hash);
         }
         if (work->sections)
-            swap_sections(work);
-        if (work->zones_section.name[0])
-            holm_place_section(terrain, work->zones_section);
-        work->zones_section.bytes = NULL;
+            *change = merge_changes(*change, holm_commit_sections(work, old));
+        if (work->flags & DELTA_HAS_RECORDS)
+            *change = merge_changes(*change, holm_commit_records(work));
     }
     holm_release_draft(&zoned);
     return ok;
@@ -119,10 +102,12 @@ bool holm_apply_delta(holm_terrain *terrain, const void *bytes, size_t size, hol
                       holm_error *error) {
     if (!terrain || !bytes)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the delta is NULL");
-    applier work = {terrain, .draft.terrain = terrain, .zones = terrain->zones, .error = error};
+    applier work = {terrain, .draft.terrain = terrain, .error = error};
+    memcpy(work.lists, terrain->lists, sizeof work.lists);
     bool ok =
         stage_delta(&work, bytes, size) && commit_delta(&work, change ? change : &(holm_change){0});
-    holm_release_shared(&terrain->heap, work.zones_section.bytes, work.zones_section.size);
+    holm_release_shared(&terrain->heap, work.splice.section.bytes,
+                        section_room(&work.splice.section));
     holm_release_sections(work.sections, work.section_count, &terrain->heap);
     holm_release_list(&work.scratch, &terrain->heap);
     holm_release_list(&work.named, &terrain->heap);

@@ -1,7 +1,8 @@
 /* The sections of a late joiner's delta, which replace the terrain's. */
-#include "base/hash.h"
 #include "base/shared.h"
 #include "edit/applier.h"
+#include "terrain/changes.h"
+#include "terrain/lists.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
 
@@ -15,14 +16,15 @@ static bool take_section(applier *work, holm_section_data *section) {
         size <= bytes_left(&work->in) ? take_bytes(&work->in, (size_t)size) : NULL;
     if (!bytes || work->in.failed || !holm_is_name(section->name) ||
         (work->section_count && strcmp(section[-1].name, section->name) >= 0) ||
-        (size && hash_bytes(terrain->cpu, bytes, (size_t)size, 0) != section->hash))
+        (size &&
+         holm_hash_section(terrain->cpu, section->name, bytes, (size_t)size) != section->hash))
         return fail_damaged(work, "a section is impossible");
     const holm_section_data *own = holm_find_section(terrain, section->name);
     if (own && own->hash == section->hash) {
-        if (!holm_heap_has_room(&terrain->heap, shared_cost(own->size), work->error))
+        if (!holm_heap_has_room(&terrain->heap, shared_cost(section_room(own)), work->error))
             return false;
         *section = *own;
-        holm_share(&terrain->heap, own->bytes, own->size);
+        holm_share(&terrain->heap, own->bytes, section_room(own));
         return true;
     }
     if (!size)
@@ -57,6 +59,31 @@ bool holm_take_sections(applier *work) {
         work->section_count += ok;
     }
     return ok && check_recipe(work) &&
-           (holm_find_zones(work->terrain, work->sections, count, &work->zones) ||
-            fail_damaged(work, "its zones are impossible"));
+           (holm_find_lists(work->terrain, work->sections, count, work->lists) ||
+            fail_damaged(work, "its records are impossible"));
+}
+
+/* The applier is left with the old sections, to release. */
+holm_change holm_commit_sections(applier *work, record_list old_zones) {
+    holm_terrain *terrain = work->terrain;
+    holm_section_data *old = terrain->sections;
+    int old_count = terrain->section_count;
+    terrain->sections_revision = ++terrain->revision;
+    terrain->sections = work->sections;
+    terrain->section_count = work->section_count;
+    for (int i = 0; i < terrain->section_count; i++) {
+        if (!terrain->sections[i].revision)
+            terrain->sections[i].revision = terrain->revision;
+    }
+    work->sections = old;
+    work->section_count = old_count;
+    holm_change change = {0};
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {
+        record_list before = kind == ZONE_RECORDS ? old_zones : terrain->lists[kind];
+        terrain->lists[kind] = work->lists[kind];
+        if (before.records != work->lists[kind].records)
+            change = merge_changes(change,
+                                   holm_log_differences(terrain, kind, before, work->lists[kind]));
+    }
+    return change;
 }

@@ -13,8 +13,9 @@ typedef struct {
 /* With the ground under zones, and the zones themselves. */
 static holm_span span_to_keep(const holm_terrain *terrain) {
     holm_span span = terrain->span;
-    for (size_t i = 0; i < terrain->zones.count; i++) {
-        uint16_t sample = nearest_sample(&terrain->grid, terrain->zones.parts[i].height);
+    const zone_part *parts = terrain->lists[ZONE_RECORDS].records;
+    for (size_t i = 0; i < terrain->lists[ZONE_RECORDS].count; i++) {
+        uint16_t sample = nearest_sample(&terrain->grid, parts[i].height);
         span = widen_span(span, sample, sample);
     }
     for (const holm_patch *patch = terrain->patches;

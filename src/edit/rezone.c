@@ -1,31 +1,35 @@
-/* From one list of zones to another: which patches that touches, and their new surfaces. */
+/* From one list of zones to another: whether it may be, and the new surfaces of the patches. */
 #include "edit/applier.h"
 #include "stream/fetch.h"
 #include "terrain/changes.h"
 
-typedef struct {
-    zone_list lists[2];
-    size_t at[2];
-} zone_comparison;
+#include <inttypes.h>
 
-/* The samples of the next zone that only one list has. Empty at the end. */
-static holm_rect next_difference(zone_comparison *both) {
-    for (;;) {
-        const zone_part *parts[2];
-        for (int i = 0; i < 2; i++)
-            parts[i] =
-                both->at[i] < both->lists[i].count ? &both->lists[i].parts[both->at[i]] : NULL;
-        if (!parts[0] && !parts[1])
-            return (holm_rect){0};
-        bool is_same = parts[0] && parts[1];
-        for (uint32_t i = 0; is_same && i < parts[0]->parts_left; i++)
-            is_same = is_same_part(parts[0] + i, parts[1] + i);
-        int side = !parts[0] || (parts[1] && zone_comes_before(parts[1], parts[0]));
-        both->at[side] += parts[side]->parts_left;
-        if (!is_same)
-            return parts[side]->reach;
-        both->at[!side] += parts[side]->parts_left;
+static bool cores_meet(const holm_terrain *terrain, const zone_part *a, const zone_part *b) {
+    holm_rect both = holm_intersect(a->head.reach, b->head.reach);
+    for (int row = both.row; row < both.row + both.rows; row += STRIP_PITCH) {
+        for (int column = both.column; column < both.column + both.columns; column += STRIP_PITCH) {
+            holm_rect square = {column, row, STRIP_PITCH, STRIP_PITCH};
+            if (holm_cores_meet(terrain, a, b, holm_intersect(square, both)))
+                return true;
+        }
     }
+    return false;
+}
+
+bool holm_check_cores(const applier *work) {
+    const zone_part *added = work->splice.added.records;
+    for (size_t at = 0; at < work->splice.added.count; at += added[at].head.parts_left) {
+        const zone_part *zone = &added[at], *other = NULL;
+        while ((other = holm_next_record(&work->lists[ZONE_RECORDS], zone->head.reach, other))) {
+            if (other->height != zone->height && cores_meet(work->terrain, zone, other))
+                return FAIL(work->error, HOLM_ERROR_CONFLICT,
+                            "zone %" PRIu64 ", at %g m, overlaps zone %" PRIu64 ", at %g m; give "
+                            "them one height, or leave a cell between them",
+                            zone->head.id, zone->height, other->head.id, other->height);
+        }
+    }
+    return true;
 }
 
 static holm_rect patches_reached(const holm_terrain *terrain, holm_rect samples) {
@@ -52,7 +56,7 @@ static bool draft_reached(holm_draft *draft, holm_rect samples, holm_error *erro
 
 static bool stage_surface(holm_terrain *terrain, patch_draft *item, holm_error *error) {
     holm_patch *next = &item->other;
-    next->is_zoned = holm_next_zone(&terrain->zones, patch_samples(next), NULL) != NULL;
+    next->is_zoned = holm_next_zone(terrain, patch_samples(next), NULL) != NULL;
     item->whole = 1 << SAMPLES_PLANE;
     if (!holm_allocate_plane(next, SAMPLES_PLANE, &terrain->heap, error))
         return false;
@@ -61,17 +65,17 @@ static bool stage_surface(holm_terrain *terrain, patch_draft *item, holm_error *
     return true;
 }
 
-bool holm_stage_zones(holm_draft *draft, zone_list zones, holm_error *error) {
+bool holm_stage_zones(holm_draft *draft, record_list zones, holm_error *error) {
     holm_terrain *terrain = draft->terrain;
-    zone_list old = terrain->zones;
-    zone_comparison both = {{old, zones}, {0, 0}};
+    record_list old = terrain->lists[ZONE_RECORDS];
+    list_comparison both = {{old, zones}, {0, 0}};
     bool ok = true;
-    for (holm_rect reach; ok && area_of(reach = next_difference(&both));)
+    for (holm_rect reach; ok && area_of(reach = holm_next_difference(&both));)
         ok = draft_reached(draft, reach, error);
-    terrain->zones = zones;
+    terrain->lists[ZONE_RECORDS] = zones;
     for (size_t i = 0; ok && i < draft->patches.count; i++)
         ok = stage_surface(terrain, drafted(draft, i), error);
-    terrain->zones = ok ? zones : old;
+    terrain->lists[ZONE_RECORDS] = ok ? zones : old;
     return ok;
 }
 
@@ -83,7 +87,7 @@ void holm_lose_track(holm_terrain *terrain, holm_patch *patch, uint64_t hash) {
     holm_update_above(terrain, patch, patch->cells);
 }
 
-holm_change holm_publish_zones(const holm_draft *draft, zone_list old) {
+holm_change holm_publish_zones(const holm_draft *draft, record_list old) {
     holm_terrain *terrain = draft->terrain;
     for (size_t i = 0; i < draft->patches.count; i++) {
         const patch_draft *item = drafted(draft, i);
@@ -91,8 +95,8 @@ holm_change holm_publish_zones(const holm_draft *draft, zone_list old) {
         holm_publish_patch(terrain, item->patch, (holm_change){cells, CHANGED_BY_ZONES});
     }
     holm_rect all = {0};
-    zone_comparison both = {{old, terrain->zones}, {0, 0}};
-    for (holm_rect reach; area_of(reach = next_difference(&both));) {
+    list_comparison both = {{old, terrain->lists[ZONE_RECORDS]}, {0, 0}};
+    for (holm_rect reach; area_of(reach = holm_next_difference(&both));) {
         all = holm_enclose(all, holm_cells_touching(&terrain->grid, reach));
         holm_rect patches = patches_reached(terrain, reach);
         for (int i = 0; !terrain->cache && i < (int)area_of(patches); i++) {

@@ -160,7 +160,7 @@ static bool run_wave(wave *work, holm_heap *heap, holm_error *error) {
         holm_run_items(&terrain->tasks, generate_item, work, 0, work->count);
     for (int item = 0; item < work->count; item++) {
         holm_patch *patch = &work->patches[item];
-        patch->is_zoned = holm_next_zone(&terrain->zones, patch_samples(patch), NULL) != NULL;
+        patch->is_zoned = holm_next_zone(terrain, patch_samples(patch), NULL) != NULL;
         if (work->verdicts[item] == GOOD && !holm_allocate_patch(patch, heap, error))
             work->verdicts[item] = REPORTED;
     }

@@ -1,5 +1,7 @@
 #include "terrain/changes.h"
 
+#include "terrain/lists.h"
+
 static holm_logged_change *log_of(const holm_terrain *terrain, const holm_patch *patch) {
     return notes_of(terrain, patch)->log;
 }
@@ -161,6 +163,12 @@ size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_c
     for (int i = 0; revision && terrain->base_revision > revision && i < count; i++) {
         if (terrain->patches[i].samples)
             list_base_walls(&list, all_cells(terrain), &terrain->patches[i]);
+    }
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {
+        const reach_log *log = &terrain->list_logs[kind];
+        unsigned changed = holm_record_types[kind].changed;
+        for (int i = changed ? reaches_since(log, revision) : 0; i--;)
+            list_change(&list, (holm_change){from_grid(terrain, log->entries[i].reach), changed});
     }
     return list.count;
 }

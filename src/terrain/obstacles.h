@@ -30,6 +30,13 @@ typedef struct {
     };
 } obstacle_part;
 
+/* For holm_record_types. The first looks at neither the reach nor the terrain. */
+bool holm_is_possible_shape(const obstacle_part *part);
+bool holm_is_possible_obstacle(const holm_terrain *terrain, const void *record);
+
+/* Of one part with a possible shape. Empty if it is off the terrain. */
+holm_rect holm_reach_of_part(const holm_terrain *terrain, const obstacle_part *part);
+
 /* The first part of the next obstacle that reaches some of the grid's cells, or NULL. Start with
  * NULL. Its head.parts_left parts lie in a row. */
 static inline const obstacle_part *next_obstacle(const holm_terrain *terrain, holm_rect cells,

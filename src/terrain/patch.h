@@ -36,8 +36,8 @@ typedef enum {
 enum { ALL_PLANES = (1 << PLANES) - 1 };
 
 /* Those with a bit for each cell; see holes.h. */
-static inline bool is_flag_plane(plane_kind plane) {
-    return plane == HOLES_PLANE || plane == CLEARED_PLANE;
+static inline bool is_flag_plane(plane_kind kind) {
+    return kind == HOLES_PLANE || kind == CLEARED_PLANE;
 }
 
 /* What a height lookup reads is in the first cache line. Planes may be shared with snapshots. */
@@ -63,12 +63,12 @@ typedef struct holm_patch {
     int slot;
 } holm_patch;
 
-static inline uint64_t *flag_words(const holm_patch *patch, plane_kind plane) {
-    return plane == HOLES_PLANE ? patch->holes : patch->cleared;
+static inline uint64_t *flag_words(const holm_patch *patch, plane_kind kind) {
+    return kind == HOLES_PLANE ? patch->holes : patch->cleared;
 }
 
-static inline uint16_t flag_squares(const holm_patch *patch, plane_kind plane) {
-    return plane == HOLES_PLANE ? patch->summary.hole_squares : patch->summary.cleared_squares;
+static inline uint16_t flag_squares(const holm_patch *patch, plane_kind kind) {
+    return kind == HOLES_PLANE ? patch->summary.hole_squares : patch->summary.cleared_squares;
 }
 
 /* As holm_tile_key. */

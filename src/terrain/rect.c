@@ -12,8 +12,8 @@ holm_rect holm_intersect(holm_rect a, holm_rect b) {
 }
 
 holm_rect holm_enclose(holm_rect a, holm_rect b) {
-    if (!area_of(a) || !area_of(b))
-        return area_of(a) ? a : b;
+    if (!wide_area_of(a) || !wide_area_of(b))
+        return wide_area_of(a) ? a : b;
     int column = min_int(a.column, b.column), row = min_int(a.row, b.row);
     return (holm_rect){column, row, max_int(a.column + a.columns, b.column + b.columns) - column,
                        max_int(a.row + a.rows, b.row + b.rows) - row};

@@ -32,6 +32,13 @@ static inline bool holds(holm_rect rect, int column, int row) {
            (unsigned)row - (unsigned)rect.row < (unsigned)rect.rows;
 }
 
+/* Whether they share anything. Either may be of any size, anywhere. */
+static inline bool rects_meet(holm_rect a, holm_rect b) {
+    return a.columns > 0 && a.rows > 0 && b.columns > 0 && b.rows > 0 &&
+           a.column < (int64_t)b.column + b.columns && b.column < (int64_t)a.column + a.columns &&
+           a.row < (int64_t)b.row + b.rows && b.row < (int64_t)a.row + a.rows;
+}
+
 /* As a def leaves it, to mean the whole terrain. */
 static inline bool is_unset(holm_rect rect) {
     return !(rect.column | rect.row | rect.columns | rect.rows);

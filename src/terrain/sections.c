@@ -17,7 +17,7 @@ bool holm_reserve_sections(holm_terrain *terrain, holm_error *error) {
 
 void holm_release_sections(holm_section_data *sections, int count, holm_heap *heap) {
     for (int i = 0; i < count; i++)
-        holm_release_shared(heap, sections[i].bytes, sections[i].size);
+        holm_release_shared(heap, sections[i].bytes, section_room(&sections[i]));
     holm_release(heap, sections, SECTION_TABLE_SIZE);
 }
 
@@ -33,7 +33,6 @@ static bool find_section(const holm_terrain *terrain, const char *name, int *ind
 
 static void remove_section(holm_terrain *terrain, int index) {
     holm_section_data *at = &terrain->sections[index];
-    holm_release_shared(&terrain->heap, at->bytes, at->size);
     memmove(at, at + 1, (size_t)(--terrain->section_count - index) * sizeof *at);
 }
 
@@ -69,13 +68,15 @@ bool holm_stage_section(holm_terrain *terrain, const char *name, uint64_t size,
 
 void holm_place_section(holm_terrain *terrain, holm_section_data section) {
     int index;
-    if (find_section(terrain, section.name, &index))
+    if (find_section(terrain, section.name, &index)) {
+        const holm_section_data *old = &terrain->sections[index];
+        if (old->bytes != section.bytes)
+            holm_release_shared(&terrain->heap, old->bytes, section_room(old));
         remove_section(terrain, index);
-    terrain->sections_revision = section.revision = ++terrain->revision;
-    if (section.size) {
-        section.hash = hash_bytes(terrain->cpu, section.bytes, (size_t)section.size, 0);
-        insert_section(terrain, index, &section);
     }
+    terrain->sections_revision = section.revision = ++terrain->revision;
+    if (section.size)
+        insert_section(terrain, index, &section);
 }
 
 bool holm_put_section(holm_terrain *terrain, const char *name, const void *data, size_t size,
@@ -84,19 +85,8 @@ bool holm_put_section(holm_terrain *terrain, const char *name, const void *data,
     if (!holm_stage_section(terrain, name, size, &section, error))
         return false;
     if (size)
-        memcpy(section.bytes, data, size);
+        section.hash = hash_bytes(terrain->cpu, memcpy(section.bytes, data, size), size, 0);
     holm_place_section(terrain, section);
-    return true;
-}
-
-bool holm_find_zones(const holm_terrain *terrain, const holm_section_data *sections, int count,
-                     zone_list *zones) {
-    *zones = (zone_list){0};
-    for (int i = 0; i < count; i++) {
-        if (!strcmp(sections[i].name, ZONES_SECTION))
-            return !is_cell_map(terrain) &&
-                   holm_read_zone_list(sections[i].bytes, sections[i].size, zones);
-    }
     return true;
 }
 

@@ -14,14 +14,10 @@ bool holm_put_section(holm_terrain *terrain, const char *name, const void *data,
                       holm_error *error);
 
 /* The same in two steps. The first does all that can fail, and leaves the section's bytes for the
- * caller to fill. The second takes them over. */
+ * caller to fill and hash. The second takes them over, unless they are those that it has. */
 bool holm_stage_section(holm_terrain *terrain, const char *name, uint64_t size,
                         holm_section_data *section, holm_error *error);
 void holm_place_section(holm_terrain *terrain, holm_section_data section);
-
-/* The zones in a table of sections. False if they are impossible. */
-bool holm_find_zones(const holm_terrain *terrain, const holm_section_data *sections, int count,
-                     zone_list *zones);
 
 /* NULL if there is none. */
 const holm_section_data *holm_find_section(const holm_terrain *terrain, const char *name);

@@ -33,7 +33,7 @@ static bool copy_sections(holm_terrain *copy, const holm_terrain *terrain, holm_
         return false;
     for (int i = 0; i < terrain->section_count; i++) {
         copy->sections[copy->section_count++] = terrain->sections[i];
-        holm_share(&copy->heap, copy->sections[i].bytes, copy->sections[i].size);
+        holm_share(&copy->heap, copy->sections[i].bytes, section_room(&copy->sections[i]));
     }
     return true;
 }
@@ -105,7 +105,7 @@ uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patc
     holm_patch loaded = *patch;
     if (patch == &holm_absent_patch)
         loaded.cells = (holm_rect){0, 0, PATCH_CELLS, PATCH_CELLS};
-    loaded.is_zoned = holm_next_zone(&terrain->zones, patch_samples(patch), NULL) != NULL;
+    loaded.is_zoned = holm_next_zone(terrain, patch_samples(patch), NULL) != NULL;
     return holm_patch_memory(&loaded);
 }
 

@@ -15,7 +15,12 @@ typedef struct {
     uint64_t size, hash;
     void *bytes;       /* NULL while only a file's header has been read; may be shared */
     uint64_t revision; /* the terrain's, when it was set */
+    uint64_t spare;    /* bytes that are allocated past its size */
 } holm_section_data;
+
+static inline uint64_t section_room(const holm_section_data *section) {
+    return section->size + section->spare;
+}
 
 enum { PAGE_SLOTS = 64 };
 
@@ -65,7 +70,6 @@ struct holm_terrain {
     uint64_t base_revision, scale_revision, sections_revision;
     holm_section_data *sections; /* in byte order of name */
     int section_count;
-    zone_list zones;                 /* in their section */
     record_list lists[RECORD_KINDS]; /* in their sections */
     holm_heap heap;
     holm_tasks tasks;

@@ -1,12 +1,12 @@
 /* From a reader to a terrain. */
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/shared.h"
 #include "generate/recipe.h"
 #include "pack/header.h"
 #include "stream/fetch.h"
 #include "stream/home.h"
 #include "stream/load.h"
+#include "terrain/lists.h"
 #include "terrain/sections.h"
 
 static bool load_sections(const holm_header *header, holm_error *error) {
@@ -18,13 +18,19 @@ static bool load_sections(const holm_header *header, holm_error *error) {
         if (!section->bytes ||
             !holm_read_range(terrain->reader, offset, section->bytes, (size_t)section->size, error))
             return false;
-        if (hash_bytes(terrain->cpu, section->bytes, (size_t)section->size, 0) != section->hash)
+        if (holm_hash_section(terrain->cpu, section->name, section->bytes, (size_t)section->size) !=
+            section->hash)
             return FAIL(error, HOLM_ERROR_FORMAT,
                         "the section \"%s\" is damaged: its checksum is wrong", section->name);
         offset += section->size;
     }
-    return holm_find_zones(terrain, terrain->sections, terrain->section_count, &terrain->zones) ||
-           FAIL(error, HOLM_ERROR_FORMAT, "the zones are damaged: one is impossible");
+    record_list lists[RECORD_KINDS];
+    if (!holm_find_lists(terrain, terrain->sections, terrain->section_count, lists))
+        return FAIL(error, HOLM_ERROR_FORMAT,
+                    "the zones, obstacles or removed objects are damaged: one is impossible");
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
+        holm_log_differences(terrain, kind, (record_list){0}, terrain->lists[kind] = lists[kind]);
+    return true;
 }
 
 static bool publish(const holm_header *header, holm_error *error) {
