@@ -29,7 +29,8 @@ typedef struct {
  * named "sand", "stone" and "snow" that it has. */
 HOLM_API holm_paint_def holm_default_paint(const holm_terrain *terrain);
 
-/* Replaces the weights of every loaded patch. A NULL def means holm_default_paint. */
+/* Replaces the weights of every loaded patch. A NULL def means holm_default_paint. With a cache it
+ * paints every patch in turn, so a failure leaves some painted. Endless terrain is refused. */
 HOLM_API bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *error);
 
 #endif

@@ -139,7 +139,7 @@ bool holm_write_delta(const holm_draft *draft, holm_list *bytes, holm_error *err
         for (plane_kind plane = 0; plane < PLANES; plane++)
             planes |= (unsigned)is_changed(item, plane) << plane;
         /* Zones must be laid again over samples that a new scale leaves as they were. */
-        planes = (planes | draft->has_scale << SAMPLES_PLANE) & stored_planes(terrain);
+        planes = (planes | (unsigned)draft->has_scale << SAMPLES_PLANE) & stored_planes(terrain);
         if (planes || draft->has_scale)
             holm_put_patch(&writer, item->patch, item->other.summary.hash, planes);
         for (; planes; planes &= planes - 1) {
