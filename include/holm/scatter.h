@@ -6,6 +6,7 @@
 #include "holm/edit.h"
 #include "holm/instances.h"
 #include "holm/paint.h"
+#include "holm/query.h"
 
 enum { HOLM_MAX_SCATTER_RULES = 32, HOLM_MAX_RULE_KINDS = 8 };
 
