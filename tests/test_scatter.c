@@ -521,7 +521,7 @@ TEST(ground_that_is_not_loaded_is_said_to_be_so) {
     holm_terrain *streamed = holm_open_memory(
         file.bytes, file.size, &(holm_open_def){.cache = &(holm_cache_def){0}}, NULL);
     holm_scatter *scatter = holm_create_scatter(streamed, NULL, NULL);
-    holm_area inner = {260, 260, 508, 508}, edge = {260, 260, 510.5, 508};
+    holm_area inner = {260, 260, 507, 507}, edge = {260, 260, 509.5, 507};
     object_list expected = objects_of(land, NULL, inner);
     holm_error error;
     int visits = 0;
