@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SCENES = 24, QUERIES = 1500 };
 enum {
@@ -282,7 +283,9 @@ static int count_wrong_hashes(const holm_host *host) {
 
 int main(void) {
     int wrong = 0;
-    for (int i = 0; i < 4; i++)
+    bool has_two_sets = strcmp(holm_instruction_set(NULL),
+                               holm_instruction_set(&(holm_host){.baseline_cpu = true})) != 0;
+    for (int i = 0; i < (has_two_sets ? 4 : 2); i++)
         wrong +=
             count_wrong_hashes(&(holm_host){.tasks.threads = i & 1 ? 3 : 1, .baseline_cpu = i & 2});
     return wrong ? EXIT_FAILURE : EXIT_SUCCESS;

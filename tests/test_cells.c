@@ -48,7 +48,7 @@ TEST(a_wrong_map_is_refused_with_its_line_and_column) {
         {".\xe2\x80\x9c", "line 1, column 2: \"\xe2\x80\x9c\" (U+201C)"},
         {". .", "column 2: \" \""},
         {"..\n\n..", "line 2, column 1: a blank line"},
-        {"\xff\xfe.", "not UTF-8"},
+        {"\xff\xfe.", "UTF-16"},
         {" \n", "no cells"}};
     holm_error error;
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {

@@ -46,7 +46,7 @@ void holm_list_holes(const holm_patch *patch, holm_rect cells, uint8_t *out) {
     for (int row = part.row; row < part.row + part.rows; row++) {
         uint8_t *to = out + index_in(cells, part.column, row);
         for (int i = 0; i < part.columns; i++)
-            to[i] = is_hole(patch, within_patch((part.column + i) << shift),
-                            within_patch(row << shift));
+            to[i] = is_hole(patch, within_patch((part.column + i) * (1 << shift)),
+                            within_patch(row * (1 << shift)));
     }
 }
