@@ -163,7 +163,6 @@ TEST(two_small_edits_in_one_patch_stay_two_small_changes) {
     holm_terrain *terrain = holm_create(
         &(holm_terrain_def){.settings = {HOLM_STYLE_BLOCKS, 200, 200, .skirt = 3}}, NULL);
     holm_editor *editor = holm_create_editor(terrain, NULL, NULL);
-    uint64_t revision = holm_revision(terrain);
     for (int i = 0; i < 100; i++)
         assert_true(holm_apply_brush(
             editor, &(holm_brush){HOLM_RAISE, i % 2 ? 20 : 180, 90, 3, .amount = 0.1}, NULL, NULL));
@@ -171,7 +170,7 @@ TEST(two_small_edits_in_one_patch_stay_two_small_changes) {
     assert_int_equal(holm_changes_since(terrain, holm_revision(terrain) - 4, changes, 8), 2);
     assert_true(changes[0].cells.columns <= 8 && changes[1].cells.columns <= 8);
 
-    revision = holm_revision(terrain);
+    uint64_t revision = holm_revision(terrain);
     assert_true(
         holm_apply_brush(editor, &(holm_brush){HOLM_LOWER, 99, 99, 3, .amount = 5}, NULL, NULL));
     assert_exactly(holm_describe(terrain).base, -9);

@@ -61,7 +61,7 @@ TEST(an_areas_delta_stays_in_the_area_and_suits_a_client_that_opened_only_that) 
     holm_point points[] = {{20, 90, 20}, {1000, 90, 990}};
     assert_true(
         holm_lay_road(editor, &(holm_road){HOLM_GRADED, points, 2, true, .width = 6}, &road, NULL));
-    holm_bytes near, all;
+    holm_bytes near = {0}, all = {0};
     assert_true(holm_make_delta(server, &area, revision, &near, NULL) &&
                 holm_make_delta(server, NULL, revision, &all, NULL));
     assert_true(near.size < all.size / 3);

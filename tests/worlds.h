@@ -14,7 +14,7 @@ holm_generator hills_generator(const hills *from);
 uint16_t hills_sample(int32_t column, int32_t row);
 
 /* A patch of hills takes a little less. */
-enum { HILLS_PATCH = 360000 };
+#define HILLS_PATCH UINT64_C(360000)
 
 /* `cache` may be NULL. */
 holm_terrain *endless_hills(holm_diagonal diagonal, const holm_cache_def *cache, holm_host host);

@@ -33,6 +33,7 @@ static void start_sketch(const holm_terrain *terrain, sketch *out) {
     small->grid.x = axis_from(terrain->grid.x, out->column);
     small->grid.z = axis_from(terrain->grid.z, out->row);
     small->patches = &out->patch;
+    small->map = NULL;
     small->totals.with_holes = terrain->totals.with_holes;
     small->settings = terrain->settings;
     out->patch =

@@ -51,7 +51,7 @@ typedef struct holm_patch {
 
 /* As holm_tile_key. */
 HOT_INLINE uint64_t key_at(int patch_column, int patch_row) {
-    return (uint64_t)(uint32_t)patch_row << 32 | (uint32_t)patch_column;
+    return (uint32_t)patch_row * (UINT64_C(1) << 32) + (uint32_t)patch_column;
 }
 
 static inline uint64_t patch_key(const holm_patch *patch) {

@@ -145,7 +145,7 @@ static uint64_t hash_pieces(const holm_patch *patch, plane_kind plane, holm_rect
     seed |= patch->summary.layers;
     if (!patch->weights)
         return hash_bytes(cpu, "", 0, seed);
-    size_t pitch = (size_t)(patch->cells.columns * count_bits(patch->summary.layers));
+    size_t pitch = (size_t)patch->cells.columns * (size_t)count_bits(patch->summary.layers);
     for (int row = rect.row & -BAND_ROWS; row < rect.row + rect.rows; row += BAND_ROWS)
         sum += hash_bytes(cpu, patch->weights + (size_t)row * pitch,
                           (size_t)min_int(BAND_ROWS, patch->cells.rows - row) * pitch,

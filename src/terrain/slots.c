@@ -21,7 +21,8 @@ static int overview_side(const holm_axis *axis) {
 
 /* A bounded terrain's tables share one allocation, which starts with the patches. */
 static size_t tables_size(const holm_terrain *terrain) {
-    size_t overview = (size_t)(overview_side(&terrain->grid.x) * overview_side(&terrain->grid.z));
+    size_t overview =
+        (size_t)overview_side(&terrain->grid.x) * (size_t)overview_side(&terrain->grid.z);
     return (size_t)patch_count(terrain) * (sizeof(holm_patch) + sizeof(patch_notes)) +
            pyramid_size(terrain) + (overview + 1) * sizeof(uint16_t);
 }

@@ -75,7 +75,7 @@ struct holm_terrain {
 };
 
 HOT_INLINE bool is_endless(const holm_terrain *terrain) {
-    return !terrain->patches;
+    return terrain->map != NULL;
 }
 
 /* Of slots. Those of an endless terrain that are free hold a patch of no cells. */
