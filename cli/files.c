@@ -13,26 +13,38 @@ const char *shown_name(const char *file) {
     return holm_is_url(file) ? "the download" : file;
 }
 
-holm_terrain *try_to_open(const call *given, holm_error *error) {
+static holm_terrain *open_operand(const call *given, holm_open_def def, holm_error *error) {
     const char *file = given->operands[0];
     progress_line line;
-    holm_area area;
-    holm_open_def def = {.host = given->host,
-                         .area = option_area(given, &area) ? &area : NULL,
-                         .progress =
-                             begin_progress(&line, holm_is_url(file) ? "downloading" : "opening")};
+    def.host = given->host;
+    def.progress = begin_progress(&line, holm_is_url(file) ? "downloading" : "opening");
     holm_terrain *terrain = holm_is_url(file) ? holm_open_url(file, &def, &given->http, error)
                                               : holm_open(file, &def, error);
     end_progress(&line);
     return terrain;
 }
 
-holm_terrain *open_terrain(const call *given) {
+holm_terrain *try_to_open(const call *given, holm_error *error) {
+    holm_area area;
+    return open_operand(given, (holm_open_def){.area = option_area(given, &area) ? &area : NULL},
+                        error);
+}
+
+holm_terrain *open_as(const call *given, holm_open_def def) {
     holm_error error;
-    holm_terrain *terrain = try_to_open(given, &error);
+    holm_terrain *terrain = open_operand(given, def, &error);
     if (!terrain)
         report_failure(&error);
     return terrain;
+}
+
+holm_terrain *open_terrain(const call *given) {
+    holm_area area;
+    return open_as(given, (holm_open_def){.area = option_area(given, &area) ? &area : NULL});
+}
+
+holm_terrain *open_streamed(const call *given) {
+    return open_as(given, (holm_open_def){.cache = &(holm_cache_def){0}});
 }
 
 bool paint_terrain(holm_terrain *terrain) {

@@ -11,6 +11,10 @@ holm_terrain *try_to_open(const call *given, holm_error *error);
 
 /* These print why they failed. */
 holm_terrain *open_terrain(const call *given);
+/* With a cache, and nothing loaded. */
+holm_terrain *open_streamed(const call *given);
+/* The host and the progress are filled in. */
+holm_terrain *open_as(const call *given, holm_open_def def);
 bool paint_terrain(holm_terrain *terrain);
 bool paint_if_asked(const call *given, holm_terrain *terrain);
 bool save_terrain(const holm_terrain *terrain, const char *path);
