@@ -1,4 +1,5 @@
 find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
 pkg_check_modules(PNG REQUIRED libpng zlib)
 pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
@@ -19,7 +20,7 @@ target_sources(holm_io_objects PRIVATE recipe.c)
 
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)
-    target_sources(holm_io_objects PRIVATE http.c transfer.c)
+    target_sources(holm_io_objects PRIVATE http.c prefetch.c transfer.c web_reader.c)
 else()
     target_sources(holm_io_objects PRIVATE no_http.c)
 endif()
@@ -32,7 +33,8 @@ endif()
 holm_add_library(holm_io $<TARGET_OBJECTS:holm_io_objects>)
 foreach(form ${holm_forms})
     target_link_libraries(${form} PRIVATE
-        ${PNG_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${JANSSON_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
+        ${PNG_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${JANSSON_LINK_LIBRARIES} ${CMAKE_DL_LIBS}
+        Threads::Threads)
 endforeach()
 holm_link_core(holm_io)
 # ASan fails on GDAL's exceptions unless the C++ runtime was there when the program started.

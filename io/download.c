@@ -2,7 +2,7 @@
 
 #include "base/disk.h"
 #include "base/heap.h"
-#include "http.h"
+#include "web_reader.h"
 
 #include <string.h>
 #include <strings.h>
@@ -94,20 +94,26 @@ static bool read_from_web(void *context, uint64_t offset, void *buffer, size_t s
 static bool open_from(opener *open, holm_reader reader, holm_error *error) {
     if (open->info)
         return holm_peek_reader(&reader, &open->def.host, open->info, error);
-    open->terrain = holm_open_reader(&reader, &open->def, error);
+    open->terrain = open->def.cache && reader.read == read_from_web
+                        ? holm_stream_remote(open->file, reader, &open->def, error)
+                        : holm_open_reader(&reader, &open->def, error);
     return open->terrain != NULL;
 }
 
-/* A reader must know its size, so a file that comes without one is fetched whole first. */
+static void close_copy(void *copy) {
+    fclose(copy);
+}
+
 static bool open_through_copy(opener *open, holm_error *error) {
     FILE *copy = tmpfile();
     if (!copy)
         return holm_fail_system(error, "make a temporary file");
     open->file->is_partial = false;
-    bool ok = copy_remote(open->file, &open->def.host, copy, error) &&
-              open_from(open, (holm_reader){holm_read_at, copy, .size = open->file->size}, error);
+    if (copy_remote(open->file, &open->def.host, copy, error))
+        return open_from(
+            open, (holm_reader){holm_read_at, copy, open->file->size, .close = close_copy}, error);
     fclose(copy);
-    return ok;
+    return false;
 }
 
 static bool open_remote(holm_remote_file *file, void *context, holm_error *error) {
@@ -116,8 +122,11 @@ static bool open_remote(holm_remote_file *file, void *context, holm_error *error
     if (!holm_read_remote(file, 0, NULL, &(size_t){0}, error))
         return false;
     bool has_size = file->size != UNKNOWN_SIZE;
-    if (has_size ? open_from(open, (holm_reader){read_from_web, open, .size = file->size}, error)
-                 : open_through_copy(open, error))
+    /* A reader must know its size. And without ranges, each patch would cost all before it. */
+    bool needs_copy =
+        !has_size || (open->def.cache && !open->info && file->is_partial && !file->is_ranged);
+    if (needs_copy ? open_through_copy(open, error)
+                   : open_from(open, (holm_reader){read_from_web, open, .size = file->size}, error))
         return true;
     if (open->failure.code != HOLM_OK)
         *error = open->failure;
@@ -132,10 +141,11 @@ static bool open_url(const char *url, const holm_open_def *def, const holm_http_
     if (!holm_is_url(url))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "a URL starts with http:// or https://");
     open->def = def ? *def : (holm_open_def){0};
+    bool reads_all = open->def.cache ? open->def.checks_all : !open->def.area;
     holm_remote_file file = {.url = url,
                              .def = http ? *http : (holm_http_def){0},
                              .progress = open->def.progress,
-                             .is_partial = open->info || open->def.area,
+                             .is_partial = open->info || !reads_all,
                              .has_checksums = true};
     open->def.progress = (holm_progress){note_progress, &file};
     open->file = &file;

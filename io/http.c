@@ -5,6 +5,8 @@
 #include "base/maths.h"
 #include "transfer.h"
 
+#include <stdlib.h>
+
 enum {
     DEFAULT_TIMEOUT = 10, /* seconds */
     DEFAULT_ATTEMPTS = 4,
@@ -17,8 +19,7 @@ enum {
 
 struct holm_http {
     holm_transfer transfer;
-    holm_response first; /* which later ones must agree with */
-    bool is_accepted;    /* the current response */
+    bool is_accepted; /* the current response */
     uint64_t asked_from;
     int failures;       /* in a row */
     uint64_t failed_at; /* the offset at which they began */
@@ -43,7 +44,7 @@ static bool is_same_file(const holm_remote_file *file, const holm_response *resp
     if (response->status == RANGE_NOT_SATISFIABLE ||
         (has_sizes && response->file_size != file->size))
         return false;
-    return file->has_checksums || !strcmp(response->version, file->connection->first.version);
+    return file->has_checksums || !strcmp(response->version, file->version);
 }
 
 static verdict judge_response(holm_remote_file *file, holm_error *error) {
@@ -61,11 +62,14 @@ static verdict judge_response(holm_remote_file *file, holm_error *error) {
     if (!file->responses++) {
         /* Only an empty file has no first byte. */
         response->file_size = response->status == RANGE_NOT_SATISFIABLE ? 0 : response->file_size;
-        http->first = *response;
     } else if (!is_same_file(file, response)) {
         file->must_restart = true;
         return JUDGE(GIVE_UP, error, "the file keeps changing while it is downloaded");
+    } else if (strcmp(response->version, file->version) != 0) {
+        file->has_new_version = true;
     }
+    memcpy(file->version, response->version, sizeof file->version);
+    file->is_ranged = response->status == PARTIAL_CONTENT;
     file->size = file->size == UNKNOWN_SIZE ? response->file_size : file->size;
     http->is_accepted = true;
     return GO_ON;
@@ -108,7 +112,8 @@ static bool serves(const holm_transfer *transfer) {
 static bool send_request(holm_remote_file *file, holm_error *error) {
     holm_http *http = file->connection;
     const holm_wanted *wanted = &http->transfer.wanted;
-    uint64_t end = file->responses ? wanted->offset + wanted->size : FIRST_RANGE;
+    uint64_t size = wanted->size > file->least_request ? wanted->size : file->least_request;
+    uint64_t end = file->responses ? wanted->offset + size : FIRST_RANGE;
     http->is_accepted = false;
     http->asked_from = wanted->offset;
     return holm_send_request(&http->transfer, file->url, &file->def, wanted->offset,
@@ -169,7 +174,7 @@ static bool back_off(holm_remote_file *file, holm_error *error) {
         if (!holm_report_progress(&file->progress, file->done, error))
             return false;
     }
-    file->must_restart = file->responses && !file->has_checksums && !http->first.version[0];
+    file->must_restart = file->responses && !file->has_checksums && !file->version[0];
     return !file->must_restart;
 }
 
@@ -188,6 +193,35 @@ bool holm_read_remote(holm_remote_file *file, uint64_t offset, void *buffer, siz
     return true;
 }
 
+void holm_rest_remote(holm_remote_file *file) {
+    enum { LAST_PUMPS = 2 }; /* one to resume it, and one to see its end */
+    holm_http *http = file->connection;
+    /* libcurl keeps a connection only if its request was finished. */
+    http->transfer.wanted = (holm_wanted){.offset = UNKNOWN_SIZE};
+    for (int i = 0; i < LAST_PUMPS && http->transfer.easy && !http->transfer.has_ended; i++)
+        holm_pump_transfer(&http->transfer, 0);
+    holm_drop_request(&http->transfer);
+    http->failures = 0;
+    http->failed_at = 0;
+}
+
+/* Like the rest of libcurl's state, it is not from the host's allocator. */
+bool holm_connect_remote(holm_remote_file *file, holm_error *error) {
+    if (!(file->connection = calloc(1, sizeof *file->connection)))
+        return FAIL(error, HOLM_ERROR_MEMORY, "out of memory for libcurl");
+    if (holm_open_transfer(&file->connection->transfer, error))
+        return true;
+    holm_disconnect_remote(file);
+    return false;
+}
+
+void holm_disconnect_remote(holm_remote_file *file) {
+    if (file->connection)
+        holm_close_transfer(&file->connection->transfer);
+    free(file->connection);
+    file->connection = NULL;
+}
+
 bool holm_with_remote(holm_remote_file *file, holm_remote_job *job, void *context,
                       holm_error *error) {
     holm_http_def *def = &file->def;
@@ -198,14 +232,11 @@ bool holm_with_remote(holm_remote_file *file, holm_remote_job *job, void *contex
     bool ok = false;
     file->must_restart = true;
     for (int attempt = 0; !ok && file->must_restart && attempt < def->attempts; attempt++) {
-        holm_http http = {0};
-        file->connection = &http;
         file->size = UNKNOWN_SIZE;
         file->responses = 0;
         file->must_restart = false;
-        ok = holm_open_transfer(&http.transfer, error) && job(file, context, error);
-        holm_close_transfer(&http.transfer);
-        file->connection = NULL;
+        ok = holm_connect_remote(file, error) && job(file, context, error);
+        holm_disconnect_remote(file);
     }
     return ok;
 }

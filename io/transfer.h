@@ -27,11 +27,11 @@ typedef struct {
 enum { OK = 200, PARTIAL_CONTENT = 206, RANGE_NOT_SATISFIABLE = 416 };
 
 typedef struct {
-    long status;        /* 0 until the headers have come */
-    uint64_t file_size; /* or UNKNOWN_SIZE */
-    double retry_after; /* seconds */
-    char version[128];  /* a tag that changes whenever the file does; or empty */
-    char encoding[32];  /* if the body is not the file's own bytes */
+    long status;                /* 0 until the headers have come */
+    uint64_t file_size;         /* or UNKNOWN_SIZE */
+    double retry_after;         /* seconds */
+    char version[VERSION_SIZE]; /* a tag that changes whenever the file does; or empty */
+    char encoding[32];          /* if the body is not the file's own bytes */
 } holm_response;
 
 typedef struct {

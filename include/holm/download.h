@@ -15,7 +15,10 @@ HOLM_API bool holm_is_url(const char *text);
 
 /* Decodes the file as it arrives, and resumes if it is cut off. With an area, and for a peek, only
  * the bytes that are needed are asked for. A file that changes on the way is fetched afresh. The
- * progress function is called ten times a second while nothing arrives, so it can cancel. */
+ * progress function is called ten times a second while nothing arrives, so it can cancel.
+ *
+ * With a cache, the terrain fetches patches as they are wanted, and keeps a copy of the URL and of
+ * `http`. holm_update never waits for them: threads of the terrain's own do. */
 HOLM_API holm_terrain *holm_open_url(const char *url, const holm_open_def *def,
                                      const holm_http_def *http, holm_error *error);
 HOLM_API bool holm_peek_url(const char *url, const holm_open_def *def, const holm_http_def *http,
