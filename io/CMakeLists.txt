@@ -18,6 +18,8 @@ target_sources(holm_io_objects PRIVATE
 
 target_sources(holm_io_objects PRIVATE recipe.c)
 
+target_sources(holm_io_objects PRIVATE script_zones.c)
+
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)
     target_sources(holm_io_objects PRIVATE http.c prefetch.c transfer.c web_reader.c)

@@ -8,8 +8,20 @@
 
 /* The brushes come first, in their own order. */
 static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole|fill|"
-                          "press|road|river|cell|stroke|rerange|delta|undo|redo";
-enum { PRESS = HOLM_FILL_HOLES + 1, ROAD, RIVER, CELL, STROKE, RERANGE, DELTA, UNDO, REDO };
+                          "press|road|river|cell|stroke|zone|remove_zone|rerange|delta|undo|redo";
+enum {
+    PRESS = HOLM_FILL_HOLES + 1,
+    ROAD,
+    RIVER,
+    CELL,
+    STROKE,
+    ZONE,
+    REMOVE_ZONE,
+    RERANGE,
+    DELTA,
+    UNDO,
+    REDO
+};
 
 /* The editor's history has no step for an entry that changed nothing, nor for a delta. */
 typedef struct {
@@ -84,6 +96,10 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
         return holm_run_cell_entry(run, entry, result);
     case STROKE:
         return run_stroke(run, entry, result);
+    case ZONE:
+        return holm_run_zone_entry(run, entry, result);
+    case REMOVE_ZONE:
+        return holm_run_remove_zone_entry(run, entry, result);
     case RERANGE:
         return holm_get_numbers(entry, "range", REQUIRED, 2, range) && holm_end_object(entry) &&
                holm_rerange(run->editor, range[0], range[1], result, entry->error);

@@ -67,6 +67,31 @@ heights 6,4 28,4 16,4 16,17 16,19 4.5,28.5 28.5,28.5 27.5,27.5 15,26 |
         .[3].material_name == "dirt" and .[5].material_name == "sand"'
 says "clamped to the terrain's range in 1 of the 2 entries, first in entry 2" edit "[$raise,${raise/:4/:400}]"
 
+# Flat zones. The brush works under one, and shows when that is removed.
+zone() { echo "{\"op\":\"zone\",\"id\":7,\"height\":3,$1}"; }
+circle=$(zone '"at":[16,16],"radius":3') remove='{"op":"remove_zone","id":7}'
+edit "[$circle]" >/dev/null
+heights 16,16 18,16 21,16 24,16 | holds 'map(.y * 1000 | round) == [3000, 3000, 1500, 0]'
+for entries in "$circle,$raise,$remove" "$raise,$circle,$undo" "$raise,$circle,$remove,$undo,$redo"; do
+    edit "[$entries]" >/dev/null
+    [[ $(hash_of out.holm) == "$raised" ]] || fail "a zone left a trace: $entries"
+done
+edit "[$(zone '"at":[16,16],"size":[2,12],"forward":[1,0],"blend":0,"allows_growth":true')]" >/dev/null
+heights 22,17 23,16 16,18 | holds 'map(.y * 1000 | round) == [3000, 0, 0]'
+edit "[$(zone '"at":[-0.5,10],"mask":["####","##..","##.."],"blend":0')]" >/dev/null
+heights 3,10 1,13 3,12 0,9 | holds 'map(.y * 1000 | round) == [3000, 3000, 0, 0]'
+refuses 1 'entry 1 (zone): it needs just one of' edit "[$(zone '"at":[1,1]')]"
+refuses 1 'it needs just one of' edit "[$(zone '"at":[1,1],"radius":1,"size":[1,1]')]"
+refuses 1 'no use for "forward"' edit "[$(zone '"at":[1,1],"radius":1,"forward":[1,1]')]"
+refuses 1 '"blend" cannot be negative' edit "[$(zone '"at":[1,1],"radius":1,"blend":-1')]"
+refuses 1 'row 2 of "mask" has 1 cells' edit "[$(zone '"at":[1,1],"mask":["##","#"]')]"
+refuses 1 'row 1 of "mask" must be text' edit "[$(zone '"at":[1,1],"mask":[[1,0]]')]"
+refuses 1 '"mask" must have 1 to' edit "[$(zone '"at":[1,1],"mask":[]')]"
+refuses 1 'off the terrain' edit "[$(zone '"at":[1e20,1],"mask":["#"]')]"
+refuses 1 'entry 2 (zone)' edit "[$circle,$circle]"
+refuses 1 'entry 1 (remove_zone): there is no zone 7' edit "[$remove]"
+refuses 1 'a stroke holds only' edit "[{\"op\":\"stroke\",\"edits\":[$circle]}]"
+
 refuses 1 'entry 2 (raise): it needs "amount"' edit "[$raise,{\"op\":\"raise\",\"at\":[1,1],\"radius\":2}]"
 refuses 1 'entry 1 (raise): it has no use for "faloff"' edit "[${raise/\}/,\"faloff\":\"none\"\}}]"
 refuses 1 'entry 1: "op" must be one of' edit '[{"op":"dig"}]'
