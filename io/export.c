@@ -1,5 +1,8 @@
 #include "export.h"
 
+#include "holm/stream.h"
+#include "terrain/rect.h"
+
 #include <string.h>
 
 typedef struct {
@@ -58,6 +61,11 @@ static bool choose_cells(holm_exporter *exporter, holm_error *error) {
     holm_rect all = exporter->info.cells, cells = all;
     if (exporter->def.area)
         cells = holm_cells_in(exporter->terrain, *exporter->def.area);
+    if (settings->is_endless && !(exporter->def.area && cells.columns &&
+                                  max_int(cells.columns, cells.rows) < HOLM_MAX_SIDE))
+        return FAIL(error, HOLM_ERROR_ARGUMENT,
+                    "an endless terrain needs --area X0,Z0,X1,Z1, of 1 to %d cells a side",
+                    HOLM_MAX_SIDE - 1);
     if (!cells.columns)
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the area has no cells; the terrain covers %.10g,%.10g,%.10g,%.10g",
@@ -67,16 +75,47 @@ static bool choose_cells(holm_exporter *exporter, holm_error *error) {
     exporter->cells = cells;
     settings->origin_x += cells.column * settings->spacing_x;
     settings->origin_z += cells.row * settings->spacing_z;
-    settings->columns -= all.columns - cells.columns;
-    settings->rows -= all.rows - cells.rows;
+    settings->columns = cells.columns + (settings->style == HOLM_STYLE_SMOOTH);
+    settings->rows = cells.rows + (settings->style == HOLM_STYLE_SMOOTH);
+    settings->is_endless = false;
     if (settings->style == HOLM_STYLE_CELLS)
         count_in_quarters(exporter);
     return true;
 }
 
+/* With a margin, for the normals and colours at the edge. Alternating diagonals need it even. */
+static bool copy_endless(holm_exporter *exporter, holm_rect all, holm_error *error) {
+    holm_rect around = widened(exporter->cells, 4);
+    around = (holm_rect){around.column & ~1, around.row & ~1, around.columns + 1, around.rows + 1};
+    around = holm_intersect(around, all);
+    exporter->cells.column -= around.column;
+    exporter->cells.row -= around.row;
+    exporter->terrain = exporter->copy = holm_extract(exporter->terrain, around, error);
+    return exporter->copy != NULL;
+}
+
+/* The caller's terrain is const, and may be in use, so a snapshot does the loading. */
+static bool find_ground(holm_exporter *exporter, holm_export_kind kind, holm_error *error) {
+    holm_info whole = holm_describe(exporter->terrain);
+    if (!holm_describe_cache(exporter->terrain).budget)
+        return true;
+    if (whole.settings.is_endless && kind != HOLM_EXPORTED_HEIGHTS)
+        return copy_endless(exporter, whole.cells, error);
+    if (!(exporter->terrain = exporter->copy = holm_snapshot(exporter->terrain, error)))
+        return false;
+    holm_error cause;
+    exporter->loads_in_turn = true;
+    if (kind == HOLM_EXPORTED_HEIGHTS)
+        return true;
+    exporter->loads_in_turn = !holm_load_cells(exporter->copy, exporter->cells, &cause);
+    return !exporter->loads_in_turn ||
+           (cause.code == HOLM_ERROR_MEMORY_LIMIT && kind == HOLM_EXPORTED_MESH) ||
+           FAIL(error, cause.code, "%s", cause.message);
+}
+
 static bool write_file(holm_exporter *exporter, holm_error *error) {
     const export_format *format = find_format(exporter, error);
-    if (!format || !choose_cells(exporter, error) ||
+    if (!format || !choose_cells(exporter, error) || !find_ground(exporter, format->kind, error) ||
         !holm_heap_init(&exporter->heap, &exporter->def.host, error) ||
         !holm_begin_replacement(&exporter->output, exporter->path, error))
         return false;
@@ -95,7 +134,9 @@ static bool run_export(holm_exporter *exporter, holm_export_report *report, holm
     if (!exporter->terrain || !exporter->path)
         return FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain or the path is NULL");
     exporter->info = holm_describe(exporter->terrain);
-    if (!write_file(exporter, error)) {
+    bool ok = write_file(exporter, error);
+    holm_destroy(exporter->copy);
+    if (!ok) {
         holm_name_file(error, exporter->path);
         return false;
     }

@@ -3,6 +3,7 @@
 #define HOLM_EXPORT_H
 
 #include "base/disk.h"
+#include "loading.h"
 #include "raster.h"
 #include "terrain/coordinates.h"
 
@@ -19,6 +20,8 @@ typedef struct {
     holm_heap heap;
     holm_replacement output; /* a library that wants a path is given the draft's */
     holm_export_report report;
+    holm_terrain *copy; /* the export's own, which is then `terrain` too; or NULL */
+    bool loads_in_turn; /* the cells do not fit in its cache */
 
     uint16_t *samples;
     uint8_t *holes[2], *voids[2]; /* of this row, and the one before */
@@ -41,6 +44,11 @@ static inline holm_rect exported_texels(const holm_exporter *exporter) {
     holm_rect cells = exporter->cells;
     return (holm_rect){cells.column, cells.row, divide_up(cells.columns, 4) * 4,
                        divide_up(cells.rows, 4) * 4};
+}
+
+/* Before a part of the exported cells is read. */
+static inline bool load_part(holm_exporter *exporter, holm_rect cells, holm_error *error) {
+    return !exporter->loads_in_turn || holm_load_cells(exporter->copy, cells, error);
 }
 
 typedef bool holm_format_writer(holm_exporter *exporter, holm_error *error);

@@ -49,11 +49,25 @@ static bool mark_block_voids(holm_exporter *exporter, holm_rect line, holm_error
     return true;
 }
 
+/* A load reaches a cell past its area, so the middle of a row of patches loads that row alone. The
+ * last samples are the far border of the cells before them. */
+static bool load_band(holm_exporter *exporter, int row, holm_error *error) {
+    holm_rect band = exporter->cells;
+    band.row += row;
+    if (row == band.rows || (row && within_patch(band.row)))
+        return true;
+    band.row += PATCH_CELLS / 2 - within_patch(band.row);
+    band.row = min_int(band.row, exporter->info.samples.row + exporter->info.samples.rows - 1);
+    band.rows = 0;
+    return load_part(exporter, band, error);
+}
+
 const double *holm_export_row(holm_exporter *exporter, int row, holm_error *error) {
     enum { ROWS_BETWEEN_REPORTS = 64 };
     int columns = exporter->info.settings.columns, rows = exporter->info.settings.rows;
     holm_rect line = {exporter->cells.column, exporter->cells.row + row, columns, 1};
-    if (!holm_read_samples(exporter->terrain, line, exporter->samples, error))
+    if (!load_band(exporter, row, error) ||
+        !holm_read_samples(exporter->terrain, line, exporter->samples, error))
         return NULL;
     for (int column = 0; column < columns; column++)
         exporter->row[column] = exporter->samples[column];

@@ -97,7 +97,8 @@ static bool measure_values(importer *import, holm_value_range *range, holm_error
 static bool create_terrain(importer *import, holm_error *error) {
     const holm_import_def *def = import->def;
     const holm_raster *raster = &import->elevation.raster;
-    holm_terrain_def terrain = {.settings = place_terrain(import), .host = def->host};
+    holm_terrain_def terrain = {
+        .settings = place_terrain(import), .host = def->host, .cache = def->cache};
     holm_value_range range = holm_empty_value_range(raster);
     bool plain_image = is_image(raster, def);
     import->passes = 1 + !plain_image + raster->may_have_voids + (import->splat.image_count > 0);
@@ -105,7 +106,8 @@ static bool create_terrain(importer *import, holm_error *error) {
     import->report.assumed_metres =
         raster->assumed_metres && !has_height_range(def) && def->height_scale == 0;
     /* Making the terrain checks its size exactly. This spares a first pass over a hopeless file. */
-    uint64_t samples_size = (uint64_t)raster->columns * (uint64_t)raster->rows * sizeof(uint16_t);
+    int rows_held = def->cache ? min_int(raster->rows, HOLM_PATCH_SIZE) : raster->rows;
+    uint64_t samples_size = (uint64_t)raster->columns * (uint64_t)rows_held * sizeof(uint16_t);
     if (!holm_heap_has_room(&import->heap, samples_size, error) ||
         (!plain_image && !measure_values(import, &range, error)) ||
         !holm_choose_height_scale(raster, &range, def, &terrain.settings, &import->map, error))

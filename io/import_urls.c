@@ -4,6 +4,7 @@
 #include "base/disk.h"
 #include "base/error.h"
 #include "download.h"
+#include "temporary.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -30,10 +31,9 @@ static void name_copy(local_copy *copy) {
 
 static bool localise(const char **path, const holm_import_def *def, local_copy *copy,
                      holm_error *error) {
-    if (!holm_is_url(*path))
+    if (!*path || !holm_is_url(*path))
         return true;
-    const char *temporary = getenv("TMPDIR");
-    snprintf(copy->folder, sizeof copy->folder, "%s/holm-XXXXXX", temporary ? temporary : "/tmp");
+    snprintf(copy->folder, sizeof copy->folder, "%s/holm-XXXXXX", temporary_folder());
     if (!mkdtemp(copy->folder))
         return holm_fail_system(error, "make a temporary folder");
     copy->url = *path;

@@ -63,7 +63,8 @@ static bool visit_chunk(holm_mesher *work, int index, holm_error *error) {
                       .vertex_capacity = MOST_VERTICES,
                       .index_capacity = MOST_INDICES};
     holm_block_groups list;
-    bool ok = holm_make_block_mesh(exporter->terrain, &def, &mesh, &list, error);
+    bool ok = load_part(exporter, def.cells, error) &&
+              holm_make_block_mesh(exporter->terrain, &def, &mesh, &list, error);
     for (int i = 0; ok && i < list.count; i++)
         ok = holm_add_part(work, part_of(work, &mesh, list.groups[i]), list.groups[i].vertex_count,
                            error);

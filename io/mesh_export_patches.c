@@ -95,7 +95,8 @@ static bool visit_patch(holm_mesher *work, int index, holm_error *error) {
     workspace *space = work->space;
     bool is_writing = work->is_writing;
     holm_rect cells = cells_of_piece(work, index);
-    if (!is_writing && !choose_level(work, cells, &space->levels[index], error))
+    if (!load_part(exporter, cells, error) ||
+        (!is_writing && !choose_level(work, cells, &space->levels[index], error)))
         return false;
     holm_mesh_part part = {{.positions = space->positions,
                             .samples = space->samples,

@@ -49,16 +49,17 @@ static bool add_props(holm_mesher *work, const holm_instance *props, size_t coun
 }
 
 static bool visit_piece(holm_mesher *work, int piece, holm_error *error) {
-    const holm_exporter *exporter = work->exporter;
+    holm_exporter *exporter = work->exporter;
     holm_mesh_source ground = holm_patch_source(exporter->cells);
     int patches = (int)area_of(ground.pieces);
     if (piece < patches)
         return ground.visit(work, piece, error);
     workspace *space = work->space;
     holm_props list = {space->props, .capacity = COUNT_OF(space->props)};
-    bool ok =
-        holm_list_props(exporter->terrain, map_cells_of(cells_of_piece(work, piece - patches)),
-                        exporter->report.mesh_offset, &list, error);
+    holm_rect cells = cells_of_piece(work, piece - patches);
+    bool ok = load_part(exporter, cells, error) &&
+              holm_list_props(exporter->terrain, map_cells_of(cells), exporter->report.mesh_offset,
+                              &list, error);
     for (int done = 0; ok && done < (int)list.count; done += PROPS_AT_ONCE)
         ok = add_props(work, space->props + done,
                        (size_t)min_int((int)list.count - done, PROPS_AT_ONCE), error);

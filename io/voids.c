@@ -1,5 +1,7 @@
 #include "voids.h"
 
+#include "loading.h"
+
 #include <stdlib.h>
 
 /* The terrain is changed a patch's width at a time. */
@@ -168,11 +170,16 @@ static void fit_lattice(filler *fill, int sample) {
             (int)common_divisor((uint64_t)abs(sample - fill->anchor), (uint64_t)fill->lattice);
 }
 
+static bool read_samples(const filler *fill, holm_rect samples, holm_error *error) {
+    return holm_load_cells(fill->terrain, samples, error) &&
+           holm_read_samples(fill->terrain, samples, fill->samples, error);
+}
+
 static bool solve_overview(filler *fill, holm_error *error) {
     const holm_voids *voids = fill->voids;
     for (int tile = 0; tile < tile_count(voids->columns, voids->rows); tile++) {
         holm_rect rect = tile_at(voids->columns, voids->rows, tile);
-        if (!holm_read_samples(fill->terrain, rect, fill->samples, error))
+        if (!read_samples(fill, rect, error))
             return false;
         for (int i = 0; i < rect.columns * rect.rows; i++) {
             int column = rect.column + i % rect.columns, row = rect.row + i / rect.columns;
@@ -193,7 +200,7 @@ static bool solve_overview(filler *fill, holm_error *error) {
 
 static bool load_window(const filler *fill, holm_rect window, holm_error *error) {
     const holm_voids *voids = fill->voids;
-    if (!holm_read_samples(fill->terrain, window, fill->samples, error))
+    if (!read_samples(fill, window, error))
         return false;
     for (int i = 0; i < window.columns * window.rows; i++) {
         int column = window.column + i % window.columns, row = window.row + i / window.columns;

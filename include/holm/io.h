@@ -40,6 +40,7 @@ typedef struct {
     double water_level;
     const char *weights[HOLM_MAX_LAYERS]; /* splat images, up to the first NULL */
     const char *legend;                   /* of a cell map, in JSON; NULL means the default */
+    const holm_cache_def *cache;          /* as in holm_terrain_def; a cell map has none */
     holm_http_def http;
     holm_host host;
     holm_progress progress;
@@ -95,12 +96,23 @@ typedef struct {
  *     .dds                            the normal map; the layers go, two to a file, into
  *                                     NAME_weights0.dds and so on
  *
- * `report` may be NULL. */
+ * An endless terrain needs an area. One with a cache need not be loaded: a snapshot of it loads
+ * each part in turn, with the same budget. `report` may be NULL. */
 HOLM_API bool holm_export(const holm_terrain *terrain, const char *path, const holm_export_def *def,
                           holm_export_report *report, holm_error *error);
 
 /* One level of the flat patch mesh, to look at, as .glb, .obj or .stl. */
 HOLM_API bool holm_export_patch_mesh(const holm_patch_mesh_def *def, int level, const char *path,
                                      holm_export_report *report, holm_error *error);
+
+/* Makes a store for holm_cache_def that keeps patches in a temporary file, in `folder` or else in
+ * TMPDIR. The file is made when it is first needed, and has no name, so even a crash leaves
+ * nothing. `host` may be NULL. */
+HOLM_API bool holm_open_patch_file(const char *folder, const holm_host *host,
+                                   holm_patch_store *store, holm_error *error);
+
+/* When its terrains have been destroyed. Accepts a zeroed store. False, with the cause, if the file
+ * ever failed. */
+HOLM_API bool holm_close_patch_file(holm_patch_store *store, holm_error *error);
 
 #endif
