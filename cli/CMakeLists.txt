@@ -4,6 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 add_executable(holm_tool
     edit.c export.c files.c generate.c import.c info.c lines.c main.c options.c output.c patch.c progress.c
     query.c verify.c)
+target_sources(holm_tool PRIVATE ground.c spill.c)
 holm_set_options(holm_tool)
 set_target_properties(holm_tool PROPERTIES OUTPUT_NAME holm)
 target_compile_definitions(holm_tool PRIVATE _POSIX_C_SOURCE=200809L)

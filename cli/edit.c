@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "files.h"
 #include "output.h"
+#include "spill.h"
 
 #include <holm/script.h>
 #include <stdlib.h>
@@ -45,7 +46,7 @@ static bool save_with_delta(const holm_terrain *terrain, uint64_t revision, cons
     return ok;
 }
 
-static int run(const call *given) {
+static int edit(const call *given, const holm_cache_def *cache) {
     const char *path = find_option(given, "output"), *delta_path = find_option(given, "delta");
     if (!path && holm_is_url(given->operands[0]))
         refuse_call(given, "a download needs -o OUT.holm to be saved in");
@@ -55,7 +56,7 @@ static int run(const call *given) {
         refuse_call(given, "%s: a delta is neither a terrain nor a script; end it in .delta",
                     delta_path);
     path = path ? path : given->operands[0];
-    holm_terrain *before = open_terrain(given);
+    holm_terrain *before = open_within(given, cache);
     if (!before)
         return EXIT_FAILURE;
     uint64_t revision = holm_revision(before);
@@ -74,6 +75,11 @@ static int run(const call *given) {
         print_report(&report);
     holm_destroy(terrain);
     return saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run(const call *given) {
+    const char *path = find_option(given, "output");
+    return run_with_spill(given, path ? path : given->operands[0], edit);
 }
 
 const command EDIT_COMMAND = {
@@ -96,6 +102,9 @@ const command EDIT_COMMAND = {
                "  road            points width [blend] [layer]\n"
                "  river           points width [blend] [layer] [depth]\n"
                "  cell            at [kind] [variant] [portal]\n"
+               "  zone            id height [blend] [allows_growth], and one of:\n"
+               "                  at size [forward]; at radius; at mask\n"
+               "  remove_zone     id\n"
                "  stroke          edits\n"
                "  rerange         range\n"
                "  delta           file\n"

@@ -1,5 +1,6 @@
 #include "files.h"
 #include "output.h"
+#include "spill.h"
 
 #include <holm/io.h>
 #include <inttypes.h>
@@ -8,7 +9,8 @@
 #include <string.h>
 
 static const option OPTIONS[] = {
-    {"area", "X0,Z0,X1,Z1", "only the cells that overlap this, in metres"},
+    {"area", "X0,Z0,X1,Z1",
+     "only the cells that overlap this, in metres; an endless terrain needs it"},
     {"max-error", "M", "use fewer triangles, within this vertical distance of the surface"},
     {0}};
 
@@ -83,14 +85,22 @@ static void print_textures(const char *path, const holm_info *info) {
     putchar('\n');
 }
 
-static int run(const call *given) {
+/* Textures are made whole. Painting takes in all that a cache could load, and not just an area. */
+static holm_terrain *open_for_export(const call *given, const holm_cache_def *cache) {
+    bool has_area = find_option(given, "area");
+    if (has_ending(given->operands[1], ".dds") || (has_area && find_option(given, "paint")))
+        return open_terrain(given);
+    return has_area ? open_streamed(given) : open_within(given, cache);
+}
+
+static int export(const call *given, const holm_cache_def *cache) {
     const char *path = given->operands[1];
     holm_area area;
     holm_export_def def = {.area = option_area(given, &area) ? &area : NULL, .host = given->host};
     def.simplify = option_numbers(given, "max-error", 1, 1, &def.max_error);
     if (def.max_error < 0)
         refuse_call(given, "--max-error cannot be negative");
-    holm_terrain *terrain = open_terrain(given);
+    holm_terrain *terrain = open_for_export(given, cache);
     if (!terrain || !paint_if_asked(given, terrain)) {
         holm_destroy(terrain);
         return EXIT_FAILURE;
@@ -114,6 +124,10 @@ static int run(const call *given) {
     else
         print_heights(path, &info, &report);
     return EXIT_SUCCESS;
+}
+
+static int run(const call *given) {
+    return run_with_spill(given, given->operands[1], export);
 }
 
 const command EXPORT_COMMAND = {

@@ -30,6 +30,19 @@ holm_terrain *try_to_open(const call *given, holm_error *error) {
                         error);
 }
 
+bool try_to_peek(const call *given, holm_info *info, holm_error *error) {
+    const char *file = given->operands[0];
+    return holm_is_url(file) ? holm_peek_url(file, &(holm_open_def){.host = given->host},
+                                             &given->http, info, error)
+                             : holm_peek(file, &given->host, info, error);
+}
+
+holm_cache_def cache_for(const call *given) {
+    const uint64_t usual = 256 << 20;
+    return (holm_cache_def){.budget =
+                                given->host.memory_limit ? given->host.memory_limit / 2 : usual};
+}
+
 holm_terrain *open_as(const call *given, holm_open_def def) {
     holm_error error;
     holm_terrain *terrain = open_operand(given, def, &error);
@@ -44,7 +57,19 @@ holm_terrain *open_terrain(const call *given) {
 }
 
 holm_terrain *open_streamed(const call *given) {
-    return open_as(given, (holm_open_def){.cache = &(holm_cache_def){0}});
+    holm_cache_def cache = cache_for(given);
+    return open_as(given, (holm_open_def){.cache = &cache});
+}
+
+holm_terrain *open_within(const call *given, const holm_cache_def *cache) {
+    holm_info info;
+    holm_error error;
+    if (!try_to_peek(given, &info, &error)) {
+        report_failure(&error);
+        return NULL;
+    }
+    bool fits = !info.settings.is_endless && info.memory <= cache->budget;
+    return open_as(given, (holm_open_def){.cache = fits ? NULL : cache});
 }
 
 bool paint_terrain(holm_terrain *terrain) {
@@ -68,9 +93,13 @@ bool save_terrain(const holm_terrain *terrain, const char *path) {
     }
     holm_info info = holm_describe(terrain);
     const holm_settings *settings = &info.settings;
-    printf("%s: %dx%d %s, %g by %g m apart, heights from %g to %g m in steps of %g m\n", path,
-           settings->columns, settings->rows, SAMPLE_NAMES[settings->style], settings->spacing_x,
-           settings->spacing_z, info.height_min, info.height_max, settings->height_step);
+    if (settings->is_endless)
+        printf("%s: endless", path);
+    else
+        printf("%s: %dx%d", path, settings->columns, settings->rows);
+    printf(" %s, %g by %g m apart, heights from %g to %g m in steps of %g m\n",
+           SAMPLE_NAMES[settings->style], settings->spacing_x, settings->spacing_z, info.height_min,
+           info.height_max, settings->height_step);
     return true;
 }
 

@@ -9,10 +9,18 @@ extern const option PAINT_OPTIONS[];
 /* Opens the first operand: a path or a URL, and only its --area if there is one. */
 holm_terrain *try_to_open(const call *given, holm_error *error);
 
+/* Reads its header alone. */
+bool try_to_peek(const call *given, holm_info *info, holm_error *error);
+
+/* Its budget is half of --memory-limit, if that is given. */
+holm_cache_def cache_for(const call *given);
+
 /* These print why they failed. */
 holm_terrain *open_terrain(const call *given);
 /* With a cache, and nothing loaded. */
 holm_terrain *open_streamed(const call *given);
+/* For work on all of it: whole if it fits the cache's budget, since that is quickest. */
+holm_terrain *open_within(const call *given, const holm_cache_def *cache);
 /* The host and the progress are filled in. */
 holm_terrain *open_as(const call *given, holm_open_def def);
 bool paint_terrain(holm_terrain *terrain);

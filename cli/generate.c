@@ -1,5 +1,6 @@
 #include "files.h"
 #include "output.h"
+#include "spill.h"
 
 #include <holm/recipe_file.h>
 #include <stdlib.h>
@@ -40,9 +41,9 @@ static bool choose_recipe(const call *given, const holm_generate_def *def, holm_
                 : holm_preset(start.preset, start.cells, recipe, error);
 }
 
-static int run(const call *given) {
-    require_ending(given, given->operands[0], ".holm");
+static int generate(const call *given, const holm_cache_def *cache) {
     holm_generate_def def = read_def(given);
+    def.cache = cache;
     holm_recipe recipe;
     holm_error error;
     if (!choose_recipe(given, &def, &recipe, &error))
@@ -57,6 +58,11 @@ static int run(const call *given) {
     bool saved = save_terrain(terrain, given->operands[0]);
     holm_destroy(terrain);
     return saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run(const call *given) {
+    require_ending(given, given->operands[0], ".holm");
+    return run_with_spill(given, given->operands[0], generate);
 }
 
 const command GENERATE_COMMAND = {.name = "generate",

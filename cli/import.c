@@ -3,6 +3,7 @@
 #include "cell_import.h"
 #include "files.h"
 #include "output.h"
+#include "spill.h"
 
 #include <holm/io.h>
 #include <inttypes.h>
@@ -145,8 +146,9 @@ holm_terrain *import_terrain(const call *given) {
     return terrain;
 }
 
-static int run(const call *given) {
+static int import_and_save(const call *given, const holm_cache_def *cache) {
     holm_import_def def = read_options(given);
+    def.cache = cache;
     require_ending(given, given->operands[1], ".holm");
     if (def.weights[0] && find_option(given, "paint"))
         refuse_call(given, "give --weights or --paint, not both");
@@ -158,6 +160,10 @@ static int run(const call *given) {
         print_report(terrain, &def, &report);
     holm_destroy(terrain);
     return saved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int run(const call *given) {
+    return run_with_spill(given, given->operands[1], import_and_save);
 }
 
 const command IMPORT_COMMAND = {

@@ -1,3 +1,4 @@
+#include "files.h"
 #include "output.h"
 
 #include <inttypes.h>
@@ -13,8 +14,11 @@ static int layers_of(const holm_settings *settings) {
 
 static void print_json(const holm_info *info) {
     const holm_settings *settings = &info->settings;
-    printf("{\"style\":\"%s\",\"columns\":%d,\"rows\":%d,", STYLE_NAMES[settings->style],
-           settings->columns, settings->rows);
+    printf("{\"style\":\"%s\",", STYLE_NAMES[settings->style]);
+    if (settings->is_endless)
+        printf("\"endless\":true,\"columns\":null,\"rows\":null,");
+    else
+        printf("\"endless\":false,\"columns\":%d,\"rows\":%d,", settings->columns, settings->rows);
     printf("\"spacing\":[%s,%s],", exact(settings->spacing_x).text,
            exact(settings->spacing_z).text);
     printf("\"origin\":[%s,%s],", exact(settings->origin_x).text, exact(settings->origin_z).text);
@@ -36,9 +40,12 @@ static void print_text(const holm_info *info) {
     printf("style     %s", STYLE_NAMES[settings->style]);
     if (settings->style == HOLM_STYLE_SMOOTH)
         printf(", %s diagonal", DIAGONAL_NAMES[settings->diagonal]);
-    printf("%s\n%-10s%dx%d, covering %g by %g m\n", info->has_holes ? ", with holes" : "",
-           SAMPLE_NAMES[settings->style], settings->columns, settings->rows,
-           info->cells.columns * settings->spacing_x, info->cells.rows * settings->spacing_z);
+    printf("%s\n%-10s", info->has_holes ? ", with holes" : "", SAMPLE_NAMES[settings->style]);
+    if (settings->is_endless)
+        puts("endless");
+    else
+        printf("%dx%d, covering %g by %g m\n", settings->columns, settings->rows,
+               info->cells.columns * settings->spacing_x, info->cells.rows * settings->spacing_z);
     printf("spacing   %s, %s m\n", exact(settings->spacing_x).text,
            exact(settings->spacing_z).text);
     printf("origin    %s, %s m\n", exact(settings->origin_x).text, exact(settings->origin_z).text);
@@ -56,10 +63,7 @@ static void print_text(const holm_info *info) {
 static int run(const call *given) {
     holm_info info;
     holm_error error;
-    const char *file = given->operands[0];
-    if (holm_is_url(file) ? !holm_peek_url(file, &(holm_open_def){.host = given->host},
-                                           &given->http, &info, &error)
-                          : !holm_peek(file, &given->host, &info, &error))
+    if (!try_to_peek(given, &info, &error))
         return report_failure(&error);
     if (find_option(given, "json"))
         print_json(&info);

@@ -19,10 +19,11 @@ typedef struct {
     bool after_return; /* so that CR LF is one ending */
 } request_queue;
 
-static void answer_queued(request_queue *queue) {
-    queue->handler->answer(queue->handler->context, queue->requests, queue->count);
+static bool answer_queued(request_queue *queue) {
+    bool ok = queue->handler->answer(queue->handler->context, queue->requests, queue->count);
     queue->count = 0;
     fflush(stdout);
+    return ok;
 }
 
 static bool parse_numbers(const char *text, int count, double *numbers) {
@@ -44,12 +45,10 @@ static bool take_line(request_queue *queue, const char *line, size_t length) {
         line += strlen(BYTE_ORDER_MARK);
     if (is_text && !line[strspn(line, " \t,")])
         return true;
-    if (is_text && parse_numbers(line, handler->numbers, queue->requests[queue->count])) {
-        if (++queue->count == MOST_REQUESTS)
-            answer_queued(queue);
-        return true;
-    }
-    answer_queued(queue);
+    if (is_text && parse_numbers(line, handler->numbers, queue->requests[queue->count]))
+        return ++queue->count < MOST_REQUESTS || answer_queued(queue);
+    if (!answer_queued(queue))
+        return false;
     if (is_text)
         fprintf(stderr,
                 "holm: line %zu: expected %d numbers (%s) apart by spaces or commas, with a point "
@@ -77,8 +76,7 @@ static bool take_lines(request_queue *queue, char *buffer, size_t *filled) {
     }
     *filled -= start;
     memmove(buffer, buffer + start, *filled);
-    answer_queued(queue);
-    return true;
+    return answer_queued(queue);
 }
 
 bool answer_lines(const request_handler *handler) {

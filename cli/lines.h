@@ -10,8 +10,8 @@ enum { MOST_REQUESTS = 1024, MOST_NUMBERS = 6 };
 typedef struct {
     int numbers;      /* in each request */
     const char *form; /* for messages, such as "x z" */
-    /* Prints the answers to `count` requests. */
-    void (*answer)(void *context, double (*requests)[MOST_NUMBERS], size_t count);
+    /* Prints the answers to `count` requests, or stops at one and says why. */
+    bool (*answer)(void *context, double (*requests)[MOST_NUMBERS], size_t count);
     void *context;
 } request_handler;
 

@@ -1,4 +1,5 @@
-#include "files.h"
+#include "base/point.h"
+#include "ground.h"
 #include "lines.h"
 #include "output.h"
 
@@ -9,12 +10,6 @@
 
 static const option OPTIONS[] = {{"radius", "R", "of the sphere that sweep moves, in metres"}, {0}};
 
-typedef struct {
-    const holm_terrain *terrain;
-    double radius;
-    name_text layer_names[HOLM_MAX_KINDS];
-} answerer;
-
 /* Fifteen digits are a hundredth of a micrometre, 10,000 km from the origin. */
 #define LENGTH "%.15g"
 #define DIRECTION "[%.9g,%.9g,%.9g]"
@@ -23,36 +18,86 @@ static unsigned colour_byte(float channel) {
     return (unsigned)lroundf(channel * UINT8_MAX);
 }
 
-static void answer_heights(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
-    const answerer *from = context;
-    holm_point points[MOST_REQUESTS] = {0};
+typedef union {
     holm_surface surfaces[MOST_REQUESTS];
-    for (size_t i = 0; i < count; i++)
-        points[i] = (holm_point){requests[i][0], 0, requests[i][1]};
-    holm_surfaces(from->terrain, points, surfaces, count);
-    for (const holm_surface *at = surfaces; at < surfaces + count; at++) {
-        if (at->answer != HOLM_HIT) {
-            puts("{\"y\":null,\"normal\":null,\"material\":null}");
-            continue;
-        }
-        printf("{\"y\":" LENGTH ",\"normal\":" DIRECTION ",\"material\":%d,\"material_name\":%s,"
-               "\"colour\":\"%06x\"}\n",
-               at->y, at->normal.x, at->normal.y, at->normal.z, at->material,
-               from->layer_names[at->material].text,
-               colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 |
-                   colour_byte(at->colour[2]));
-    }
+    holm_hit hits[MOST_REQUESTS];
+    holm_answer answers[MOST_REQUESTS];
+} answer_list;
+
+typedef struct query_kind query_kind;
+
+typedef struct {
+    const query_kind *kind;
+    ground ground;
+    name_text layer_names[HOLM_MAX_KINDS];
+    answer_list batch, single;
+} answerer;
+
+/* Every request is a line; a height's has no length. There is at least one to ask. */
+struct query_kind {
+    const char *name, *form;
+    int numbers;
+    void (*ask)(const ground *from, const holm_ray *lines, size_t count, answer_list *out);
+    holm_answer (*answer_at)(const answer_list *list, size_t index);
+    void (*print)(const answerer *from, const answer_list *list, size_t index);
+};
+
+static void ask_heights(const ground *from, const holm_ray *lines, size_t count, answer_list *out) {
+    holm_point points[MOST_REQUESTS];
+    size_t i = 0;
+    do {
+        points[i] = lines[i].from;
+    } while (++i < count);
+    holm_surfaces(from->terrain, points, out->surfaces, count);
 }
 
-static const holm_ray *to_rays(double (*requests)[MOST_NUMBERS], size_t count, holm_ray *rays) {
-    for (size_t i = 0; i < count; i++) {
-        const double *at = requests[i];
-        rays[i] = (holm_ray){{at[0], at[1], at[2]}, {at[3], at[4], at[5]}};
-    }
-    return rays;
+static void ask_rays(const ground *from, const holm_ray *lines, size_t count, answer_list *out) {
+    holm_cast_rays(from->terrain, lines, out->hits, count);
 }
 
-static void print_hit(const holm_hit *hit, bool has_depth) {
+static void ask_sight(const ground *from, const holm_ray *lines, size_t count, answer_list *out) {
+    holm_rays_blocked(from->terrain, lines, out->answers, count);
+}
+
+static void ask_sweeps(const ground *from, const holm_ray *lines, size_t count, answer_list *out) {
+    holm_capsule spheres[MOST_REQUESTS];
+    holm_point moves[MOST_REQUESTS];
+    size_t i = 0;
+    do {
+        spheres[i] = (holm_capsule){lines[i].from, lines[i].from, from->radius};
+        moves[i] = point_sub(lines[i].to, lines[i].from);
+    } while (++i < count);
+    holm_sweeps(from->terrain, spheres, moves, out->hits, count);
+}
+
+static holm_answer surface_answer(const answer_list *list, size_t index) {
+    return list->surfaces[index].answer;
+}
+
+static holm_answer hit_answer(const answer_list *list, size_t index) {
+    return list->hits[index].answer;
+}
+
+static holm_answer plain_answer(const answer_list *list, size_t index) {
+    return list->answers[index];
+}
+
+static void print_height(const answerer *from, const answer_list *list, size_t index) {
+    const holm_surface *at = &list->surfaces[index];
+    if (at->answer != HOLM_HIT) {
+        puts("{\"y\":null,\"normal\":null,\"material\":null}");
+        return;
+    }
+    printf("{\"y\":" LENGTH ",\"normal\":" DIRECTION ",\"material\":%d,\"material_name\":%s,"
+           "\"colour\":\"%06x\"}\n",
+           at->y, at->normal.x, at->normal.y, at->normal.z, at->material,
+           from->layer_names[at->material].text,
+           colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 |
+               colour_byte(at->colour[2]));
+}
+
+static void print_hit(const answerer *from, const answer_list *list, size_t index) {
+    const holm_hit *hit = &list->hits[index];
     if (hit->answer != HOLM_HIT) {
         puts("{\"hit\":false,\"fraction\":null,\"point\":null,\"normal\":null}");
         return;
@@ -61,74 +106,77 @@ static void print_hit(const holm_hit *hit, bool has_depth) {
            "\"normal\":" DIRECTION ",\"underside\":%s",
            hit->fraction, hit->point.x, hit->point.y, hit->point.z, hit->normal.x, hit->normal.y,
            hit->normal.z, hit->underside ? "true" : "false");
-    if (has_depth)
+    if (from->kind->ask == ask_sweeps)
         printf(",\"depth\":" LENGTH, hit->depth);
     puts("}");
 }
 
-static void answer_rays(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
-    const answerer *from = context;
-    holm_ray rays[MOST_REQUESTS] = {0};
-    holm_hit hits[MOST_REQUESTS];
-    holm_cast_rays(from->terrain, to_rays(requests, count, rays), hits, count);
-    for (size_t i = 0; i < count; i++)
-        print_hit(&hits[i], false);
+static void print_sight(const answerer *from, const answer_list *list, size_t index) {
+    (void)from;
+    puts(list->answers[index] == HOLM_MISS ? "{\"clear\":true}" : "{\"clear\":false}");
 }
 
-static void answer_sweeps(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
-    const answerer *from = context;
-    holm_capsule spheres[MOST_REQUESTS] = {0};
-    holm_point moves[MOST_REQUESTS] = {0};
-    holm_hit hits[MOST_REQUESTS];
+static const query_kind KINDS[] = {
+    {"height", "x z", 2, ask_heights, surface_answer, print_height},
+    {"ray", "x y z x y z", 6, ask_rays, hit_answer, print_hit},
+    {"sight", "x y z x y z", 6, ask_sight, plain_answer, print_sight},
+    {"sweep", "x y z x y z", 6, ask_sweeps, hit_answer, print_hit}};
+
+static bool ask_one(void *context, const holm_ray *line) {
+    answerer *from = context;
+    from->kind->ask(&from->ground, line, 1, &from->single);
+    return from->kind->answer_at(&from->single, 0) != HOLM_NOT_LOADED;
+}
+
+/* A request that lacked ground is answered as soon as that is loaded, since the next load may take
+ * its place. */
+static bool answer_requests(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
+    answerer *from = context;
+    const query_kind *kind = from->kind;
+    holm_ray lines[MOST_REQUESTS];
+    if (!count)
+        return true;
     for (size_t i = 0; i < count; i++) {
         const double *at = requests[i];
-        holm_point centre = {at[0], at[1], at[2]};
-        spheres[i] = (holm_capsule){centre, centre, from->radius};
-        moves[i] = (holm_point){at[3] - at[0], at[4] - at[1], at[5] - at[2]};
+        lines[i] = kind->numbers == 2 ? (holm_ray){{at[0], 0, at[1]}, {at[0], 0, at[1]}}
+                                      : (holm_ray){{at[0], at[1], at[2]}, {at[3], at[4], at[5]}};
     }
-    holm_sweeps(from->terrain, spheres, moves, hits, count);
-    for (size_t i = 0; i < count; i++)
-        print_hit(&hits[i], true);
+    load_ahead(&from->ground, lines, count);
+    kind->ask(&from->ground, lines, count, &from->batch);
+    for (size_t i = 0; i < count; i++) {
+        if (kind->answer_at(&from->batch, i) != HOLM_NOT_LOADED)
+            kind->print(from, &from->batch, i);
+        else if (load_to_answer(&from->ground, &lines[i], ask_one, from))
+            kind->print(from, &from->single, 0);
+        else
+            return false;
+    }
+    return true;
 }
 
-static void answer_sight(void *context, double (*requests)[MOST_NUMBERS], size_t count) {
-    const answerer *from = context;
-    holm_ray rays[MOST_REQUESTS] = {0};
-    holm_answer answers[MOST_REQUESTS];
-    holm_rays_blocked(from->terrain, to_rays(requests, count, rays), answers, count);
-    for (size_t i = 0; i < count; i++)
-        puts(answers[i] == HOLM_MISS ? "{\"clear\":true}" : "{\"clear\":false}");
-}
-
-static request_handler choose_handler(const call *given) {
-    const char *kind = given->operands[1], *ends = "x y z x y z";
-    if (!strcmp(kind, "sweep") != (find_option(given, "radius") != NULL))
+static const query_kind *choose_kind(const call *given) {
+    const char *name = given->operands[1];
+    if (!strcmp(name, "sweep") != (find_option(given, "radius") != NULL))
         refuse_call(given, "sweep needs --radius R, and no other query takes it");
-    if (!strcmp(kind, "sweep"))
-        return (request_handler){6, ends, answer_sweeps, NULL};
-    if (!strcmp(kind, "height"))
-        return (request_handler){2, "x z", answer_heights, NULL};
-    if (!strcmp(kind, "ray"))
-        return (request_handler){6, ends, answer_rays, NULL};
-    if (!strcmp(kind, "sight"))
-        return (request_handler){6, ends, answer_sight, NULL};
-    refuse_call(given, "there is no query \"%s\"", kind);
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        if (!strcmp(name, KINDS[i].name))
+            return &KINDS[i];
+    }
+    refuse_call(given, "there is no query \"%s\"", name);
 }
 
 static int run(const call *given) {
-    request_handler handler = choose_handler(given);
+    answerer from = {.kind = choose_kind(given)};
     double radius = 0;
     if (option_numbers(given, "radius", 1, 1, &radius) && !(radius >= 0 && radius < 1e15))
         refuse_call(given, "--radius must be 0 or more, and less than 1e15");
-    holm_terrain *terrain = open_terrain(given);
-    if (!terrain)
+    if (!open_ground(given, radius, &from.ground))
         return EXIT_FAILURE;
-    answerer from = {.terrain = terrain, .radius = radius};
-    for (int i = 0; holm_material_name(terrain, i); i++)
-        from.layer_names[i] = quoted(holm_material_name(terrain, i));
-    handler.context = &from;
-    bool ok = answer_lines(&handler);
-    holm_destroy(terrain);
+    for (int i = 0; holm_material_name(from.ground.terrain, i); i++)
+        from.layer_names[i] = quoted(holm_material_name(from.ground.terrain, i));
+    bool ok = answer_lines(
+        &(request_handler){from.kind->numbers, from.kind->form, answer_requests, &from});
+    holm_destroy(from.ground.terrain);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 

@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Opening checks every byte. */
+/* No patch is wanted again once it is checked, so the cache is as small as can be. */
 static int run(const call *given) {
-    holm_terrain *terrain = open_terrain(given);
+    holm_cache_def cache = {.budget = 1};
+    holm_terrain *terrain = open_as(given, (holm_open_def){.cache = &cache, .checks_all = true});
     if (!terrain)
         return EXIT_FAILURE;
     printf("%s: ok, hash %016" PRIx64 "\n", shown_name(given->operands[0]),

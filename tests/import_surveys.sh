@@ -130,7 +130,7 @@ refuses 1 "cut.asc" import cut.asc
 gdal_create -q -outsize 70000 70000 -co SPARSE_OK=YES -co TILED=YES huge.tif
 refuses 1 "past the limit of 65537" import huge.tif
 gdal_create -q -outsize 60000 60000 -ot Int16 -co SPARSE_OK=YES -co TILED=YES huge.tif
-refuses 1 "memory limit" import huge.tif
+refuses 1 "memory limit" import huge.tif --memory-limit 16
 
 # A format that can point at other files is not read, whatever its name.
 gdal_translate -q -of VRT plain.asc pointer.tif

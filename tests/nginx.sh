@@ -55,20 +55,42 @@ says "$hash" holm info "$http/island.holm"
 logged 1 '.[0] == {status: 206, bytes: 16384}'
 holm export site/island.holm local.obj --area 1030,1030,1100,1100 >/dev/null
 holm export "$http/island.holm" remote.obj --area 1030,1030,1100,1100 >/dev/null
-# The header, the patch and the recipe.
-logged 3 "all(.status == 206) and (map(.bytes) | add) < $(stat -c %s site/island.holm) / 20"
+# The header with the recipe, and the patch.
+logged 2 "all(.status == 206) and (map(.bytes) | add) < $(stat -c %s site/island.holm) / 20"
 cmp local.obj remote.obj
 
+holm generate site/large.holm --size 4097 >/dev/null
+for place in '2100 2100' '1400 2700' '10 10'; do
+    says "$(holm query site/large.holm height <<<"$place")" holm query "$http/large.holm" height <<<"$place"
+    logged 2 "(map(.bytes) | add) <= $(stat -c %s site/large.holm) / 50"
+done
+# On a corner, the colour comes from four patches, in two runs.
+holm query "$http/large.holm" height <<<'2048 2048' >/dev/null
+logged 3 'all(.status == 206)'
+
+line='300 200 300 1700 -20 1500'
 for site in "$http/whole" "$https" "$https/whole"; do
     says "$hash" holm verify "$site/island.holm" --ca-file cert.pem
     holm export "$site/island.holm" remote.obj --area 1030,1030,1100,1100 --ca-file cert.pem >/dev/null
     cmp local.obj remote.obj
+    says "$(holm query site/island.holm ray <<<"$line")" holm query "$site/island.holm" ray --ca-file cert.pem <<<"$line"
 done
 says "$(holm query site/island.holm height <<<"1000 900")" holm query "$http/latest" height <<<"1000 900"
 
 holm import site/hills.png local.holm --weights site/hills.png >/dev/null
 import "$http/hills.png?v=1" --weights "$http/hills.png" >/dev/null
 [[ $(hash_of out.holm) == $(hash_of local.holm) ]] || fail "a downloaded heightmap differs"
+
+# A file is replaced while a query has it open.
+cp -p site/island.holm site/moving.holm
+coproc holm query "$http/moving.holm" height 2>stderr.txt
+echo "1000 900" >&"${COPROC[1]}"
+read -r -t 60 _ <&"${COPROC[0]}"
+query=$COPROC_PID
+mv site/large.holm site/moving.holm
+echo "1500 1500" >&"${COPROC[1]}"
+! wait "$query" || fail "a replaced file was read"
+grep -q "moving.holm: the file has been replaced" stderr.txt || fail "$(<stderr.txt)"
 
 refuses 1 "holm: $http/missing.holm: the server answered 404" holm info "http://me:secret@127.0.0.1:$plain/missing.holm?key=secret"
 refuses 1 "$http/missing.png: the server answered 404" import "$http/missing.png"

@@ -15,7 +15,7 @@ refuses 2 "LO below HI" import in.png --height-range 5,5
 refuses 2 "main|anti|alternating" import in.png --diagonal other
 refuses 2 "must end in .holm" holm import in.png photo.png
 refuses 2 "from 2 to 65537" holm generate out.holm --size 70000
-refuses 1 "memory limit" holm generate out.holm --size 65537
+refuses 1 "memory limit" holm generate out.holm --size 65537 --memory-limit 4
 refuses 1 "in.png: cannot open" import in.png
 says "--height-range LO,HI" holm import --help
 
