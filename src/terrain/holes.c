@@ -49,7 +49,7 @@ void holm_list_flags(const holm_patch *patch, plane_kind plane, holm_rect cells,
         uint8_t *to = out + index_in(cells, part.column, row);
         memset(to, 0, (size_t)part.columns);
         for (int i = 0; squares && i < part.columns; i++)
-            to[i] = is_flagged(words, squares, within_patch((part.column + i) << shift),
-                               within_patch(row << shift));
+            to[i] = is_flagged(words, squares, within_patch((part.column + i) * (1 << shift)),
+                               within_patch(row * (1 << shift)));
     }
 }
