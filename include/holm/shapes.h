@@ -82,7 +82,7 @@ typedef struct {
 /* The highest and the lowest ground under a footprint: where it would rest, and how deep a
  * foundation must go. The top of a block counts even if the outline only touches it. `lowest` may
  * be NULL. */
-HOLM_API holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *footprint,
+HOLM_API holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *outline,
                                   holm_point *highest, holm_point *lowest);
 
 typedef struct {

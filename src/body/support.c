@@ -109,20 +109,21 @@ static void take_facets(gatherer *self, const facet *facets, int count) {
     }
 }
 
-holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *shape,
+holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *outline,
                          holm_point *highest, holm_point *lowest) {
-    double larger = max_double(fabs(shape->forward_x), fabs(shape->forward_z));
-    holm_point forward = {shape->forward_x / larger, 0, shape->forward_z / larger};
-    forward = shape->forward_x == 0 && shape->forward_z == 0 ? (holm_point){0, 0, 1}
-                                                             : point_unit(forward);
+    double larger = max_double(fabs(outline->forward_x), fabs(outline->forward_z));
+    holm_point forward = {outline->forward_x / larger, 0, outline->forward_z / larger};
+    forward = outline->forward_x == 0 && outline->forward_z == 0 ? (holm_point){0, 0, 1}
+                                                                 : point_unit(forward);
     double least =
         terrain->grid.cell_slack * max_double(terrain->grid.x.spacing, terrain->grid.z.spacing);
-    holm_point centre = {shape->x, 0, shape->z};
-    holm_point along = point_scale(forward, max_double(shape->length / 2, least));
+    holm_point centre = {outline->x, 0, outline->z};
+    holm_point along = point_scale(forward, max_double(outline->length / 2, least));
     holm_point across =
-        point_scale((holm_point){forward.z, 0, -forward.x}, max_double(shape->width / 2, least));
+        point_scale((holm_point){forward.z, 0, -forward.x}, max_double(outline->width / 2, least));
     holm_point reach = {fabs(along.x) + fabs(across.x), 0, fabs(along.z) + fabs(across.z)};
-    if (!(shape->width >= 0 && shape->length >= 0) || !is_finite_point(point_add(centre, reach)))
+    if (!(outline->width >= 0 && outline->length >= 0) ||
+        !is_finite_point(point_add(centre, reach)))
         return HOLM_MISS;
     reach.y = INFINITY;
     holm_box box = {point_sub(centre, reach), point_add(centre, reach)};
@@ -132,7 +133,7 @@ holm_answer holm_support(const holm_terrain *terrain, const holm_footprint *shap
                              centre,
                              across,
                              along,
-                             shape->is_round,
+                             outline->is_round,
                              {0, -INFINITY, 0},
                              {0, INFINITY, 0}};
     DISPATCH(terrain->cpu, holm_gather)(&search.near);

@@ -3,6 +3,7 @@
 #include "edit/applier.h"
 #include "stream/cache.h"
 #include "terrain/changes.h"
+#include "terrain/lists.h"
 #include "terrain/sections.h"
 #include "terrain/settings.h"
 
@@ -60,7 +61,8 @@ static bool stage_delta(applier *work, const uint8_t *bytes, size_t size) {
            (!(work->flags & DELTA_HAS_RECORDS) || holm_take_records(work)) &&
            ((!work->in.failed && !bytes_left(&work->in)) ||
             fail_damaged(work, "its parts do not add up")) &&
-           (!(work->flags & DELTA_ABSOLUTE) || holm_stitch_borders(work));
+           (!(work->flags & DELTA_ABSOLUTE) || holm_stitch_borders(work)) &&
+           holm_reserve_logs(work->terrain, work->lists, work->error);
 }
 
 static bool check_outcome(const applier *work) {

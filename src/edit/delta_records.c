@@ -17,8 +17,8 @@ static const record_list *old_list(const applier *work) {
 }
 
 static bool fail_taken(const applier *work, uint64_t id) {
-    return FAIL(work->error, HOLM_ERROR_CONFLICT, "%s %" PRIu64 " is there already",
-                type_of(work)->noun, id);
+    return FAIL(work->error, HOLM_ERROR_CONFLICT, "there is already %s %s %" PRIu64,
+                type_of(work)->article, type_of(work)->noun, id);
 }
 
 static bool check_places(const applier *work) {

@@ -17,10 +17,11 @@ static bool is_possible_removal(const holm_terrain *terrain, const void *record)
 }
 
 const record_type holm_record_types[RECORD_KINDS] = {
-    {"holm.zones", "zone", sizeof(zone_part), HOLM_MAX_ZONE_PARTS, true, 0, holm_is_possible_zone},
-    {"holm.obstacles", "obstacle", sizeof(obstacle_part), HOLM_MAX_OBSTACLE_PARTS, true,
+    {"holm.zones", "a", "zone", sizeof(zone_part), HOLM_MAX_ZONE_PARTS, true, 0,
+     holm_is_possible_zone},
+    {"holm.obstacles", "an", "obstacle", sizeof(obstacle_part), HOLM_MAX_OBSTACLE_PARTS, true,
      HOLM_CHANGED_OBSTACLES, holm_is_possible_obstacle},
-    {"holm.removed", "removed object", sizeof(record_head), MAX_REMOVED_OBJECTS, false,
+    {"holm.removed", "a", "removed object", sizeof(record_head), MAX_REMOVED_OBJECTS, false,
      HOLM_CHANGED_OBJECTS, is_possible_removal}};
 
 static bool is_possible_head(const holm_terrain *terrain, const record_head *head) {
@@ -91,6 +92,33 @@ uint64_t holm_hash_section(holm_cpu cpu, const char *name, const void *bytes, si
                : hash_bytes(cpu, bytes, size, 0);
 }
 
+const reach_log holm_empty_logs[RECORD_KINDS] = {0};
+
+static bool own_logs(holm_terrain *terrain, const reach_log *logs, holm_error *error) {
+    void *own = holm_allocate(&terrain->heap, sizeof holm_empty_logs, error);
+    if (own)
+        terrain->list_logs = memcpy(own, logs, sizeof holm_empty_logs);
+    return own != NULL;
+}
+
+bool holm_reserve_logs(holm_terrain *terrain, const record_list lists[RECORD_KINDS],
+                       holm_error *error) {
+    size_t count = 0;
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
+        count += lists[kind].count;
+    return !count || terrain->list_logs != holm_empty_logs ||
+           own_logs(terrain, holm_empty_logs, error);
+}
+
+bool holm_copy_logs(holm_terrain *copy, const reach_log *logs, holm_error *error) {
+    return logs == holm_empty_logs || own_logs(copy, logs, error);
+}
+
+void holm_release_logs(const reach_log *logs, holm_heap *heap) {
+    if (logs != holm_empty_logs)
+        holm_release(heap, (void *)logs, sizeof holm_empty_logs);
+}
+
 /* The oldest entry joins the one that it adds least to, which keeps far places apart. */
 static void merge_oldest(logged_reach *entries) {
     holm_rect oldest = entries[LOGGED_REACHES - 1].reach;
@@ -129,7 +157,7 @@ holm_change holm_log_differences(holm_terrain *terrain, record_kind kind, record
         for (size_t left = (count + groups - 1) / groups; left; left--, count--)
             group = holm_enclose(group, holm_next_difference(&both));
         group = holm_intersect(group, all_cells(terrain));
-        log_reach(&terrain->list_logs[kind], (logged_reach){terrain->revision, group});
+        log_reach((reach_log *)&terrain->list_logs[kind], (logged_reach){terrain->revision, group});
         all = holm_enclose(all, group);
     }
     unsigned changed = holm_record_types[kind].changed;

@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *section;
-    const char *noun; /* for messages */
+    const char *article, *noun; /* for messages */
     size_t size, most;
     bool has_unique_ids; /* otherwise an id may recur in another place */
     unsigned changed;    /* what readers are told; zones tell them through the patches */
@@ -28,6 +28,17 @@ uint64_t holm_hash_records(holm_cpu cpu, const record_list *list);
 
 /* For any section: that sum if it is a list's. */
 uint64_t holm_hash_section(holm_cpu cpu, const char *name, const void *bytes, size_t size);
+
+/* A terrain has these empty logs until it needs its own, which most never do. */
+extern const reach_log holm_empty_logs[RECORD_KINDS];
+
+/* Gives it its own, if it is to have any record in these lists. */
+bool holm_reserve_logs(holm_terrain *terrain, const record_list lists[RECORD_KINDS],
+                       holm_error *error);
+
+/* For a snapshot, whose logs are empty. */
+bool holm_copy_logs(holm_terrain *copy, const reach_log *logs, holm_error *error);
+void holm_release_logs(const reach_log *logs, holm_heap *heap);
 
 /* Logs where two lists of a kind differ, under the terrain's revision as it stands. Gives what
  * readers are told, as the public calls count cells. */

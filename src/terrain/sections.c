@@ -1,8 +1,8 @@
 #include "terrain/sections.h"
 
 #include "base/error.h"
-#include "base/hash.h"
 #include "base/shared.h"
+#include "terrain/lists.h"
 #include "terrain/settings.h"
 
 #include <string.h>
@@ -85,7 +85,8 @@ bool holm_put_section(holm_terrain *terrain, const char *name, const void *data,
     if (!holm_stage_section(terrain, name, size, &section, error))
         return false;
     if (size)
-        section.hash = hash_bytes(terrain->cpu, memcpy(section.bytes, data, size), size, 0);
+        section.hash =
+            holm_hash_section(terrain->cpu, name, memcpy(section.bytes, data, size), size);
     holm_place_section(terrain, section);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/shared.h"
 #include "terrain/changes.h"
+#include "terrain/lists.h"
 #include "terrain/sections.h"
 #include "terrain/slots.h"
 #include "terrain/squares.h"
@@ -21,7 +22,8 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
                               .totals.not_loaded = settings->is_endless,
                               .settings = *settings,
                               .heap = heap,
-                              .tasks = host->tasks};
+                              .tasks = host->tasks,
+                              .list_logs = holm_empty_logs};
     if (holm_make_slots(terrain, error))
         return terrain;
     holm_destroy(terrain);
@@ -69,9 +71,11 @@ holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
     copy->sections = NULL;
     copy->section_count = 0;
     copy->cache = NULL;
+    copy->list_logs = holm_empty_logs;
     holm_share(&copy->heap, copy->plan, copy->plan_size);
     holm_share(&copy->heap, copy->reader, sizeof *copy->reader);
     if (holm_copy_slots(copy, terrain, error) && copy_sections(copy, terrain, error) &&
+        holm_copy_logs(copy, terrain->list_logs, error) &&
         (!terrain->cache || copy_cache(copy, terrain->cache, error)))
         return copy;
     holm_destroy(copy);
@@ -97,6 +101,7 @@ void holm_destroy(holm_terrain *terrain) {
         holm_release_list(&terrain->cache->viewers, &heap);
     holm_release(&heap, terrain->cache, sizeof *terrain->cache);
     holm_release_sections(terrain->sections, terrain->section_count, &heap);
+    holm_release_logs(terrain->list_logs, &heap);
     holm_release_shared(&heap, terrain->plan, terrain->plan_size);
     holm_release(&heap, terrain, sizeof *terrain);
 }

@@ -78,8 +78,8 @@ struct holm_terrain {
     holm_generator generator; /* of an endless terrain */
     void *plan;               /* of a recipe, or NULL; may be shared */
     size_t plan_size;
-    holm_cell_table table; /* of a cell map */
-    reach_log list_logs[RECORD_KINDS];
+    holm_cell_table table;      /* of a cell map */
+    const reach_log *list_logs; /* one for each kind of record; never NULL */
 };
 
 HOT_INLINE bool is_endless(const holm_terrain *terrain) {

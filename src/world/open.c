@@ -28,6 +28,8 @@ static bool load_sections(const holm_header *header, holm_error *error) {
     if (!holm_find_lists(terrain, terrain->sections, terrain->section_count, lists))
         return FAIL(error, HOLM_ERROR_FORMAT,
                     "the zones, obstacles or removed objects are damaged: one is impossible");
+    if (!holm_reserve_logs(terrain, lists, error))
+        return false;
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
         holm_log_differences(terrain, kind, (record_list){0}, terrain->lists[kind] = lists[kind]);
     return true;
