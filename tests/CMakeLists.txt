@@ -1,6 +1,7 @@
 # Needs no test library, so that it runs on every target.
 add_executable(golden golden.c edits.c scenes.c worlds.c)
 holm_set_options(golden)
+target_include_directories(golden PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(golden PRIVATE holm::holm)
 add_test(NAME golden COMMAND golden)
 if(CMAKE_CROSSCOMPILING)
@@ -14,6 +15,7 @@ add_library(test_support STATIC brute_force.c distances.c edits.c scenes.c suppo
 holm_set_options(test_support)
 target_compile_definitions(test_support PUBLIC _XOPEN_SOURCE=700)
 target_include_directories(test_support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/xxhash)
+target_include_directories(test_support PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(test_support PUBLIC holm::holm PkgConfig::CMOCKA)
 
 set(skipped 77)
@@ -54,6 +56,8 @@ pkg_check_modules(BULLET REQUIRED IMPORTED_TARGET bullet)
 holm_add_test(hand_off bullet_rays.cpp)
 target_link_libraries(test_hand_off PRIVATE PkgConfig::BULLET)
 
+holm_add_test(marks)
+target_include_directories(test_marks PRIVATE ${PROJECT_SOURCE_DIR}/src)
 holm_add_test(recipes)
 target_include_directories(test_recipes PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

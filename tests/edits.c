@@ -1,5 +1,10 @@
 #include "edits.h"
 
+#include "edit/objects.h"
+#include "terrain/sections.h"
+
+#include <stdlib.h>
+
 static double random_place(rng *random, double origin, double spacing, int cells) {
     int borders[] = {0, cells, cells / 256 * 256};
     double near = random_below(random, 2) ? borders[random_below(random, 3)]
@@ -11,7 +16,7 @@ holm_brush random_brush(const holm_terrain *terrain, rng *random) {
     static const float pixels[] = {0, 1, 0.5f, -1, 0.25f, 2};
     holm_info info = holm_describe(terrain);
     const holm_settings *map = &info.settings;
-    holm_brush brush = {.kind = (holm_brush_kind)random_below(random, HOLM_FILL_HOLES + 1),
+    holm_brush brush = {.kind = (holm_brush_kind)random_below(random, HOLM_ALLOW_GROWTH + 1),
                         .stamp = {pixels, 3, 2}};
     brush.x = random_place(random, map->origin_x, map->spacing_x, info.cells.columns);
     brush.z = random_place(random, map->origin_z, map->spacing_z, info.cells.rows);
@@ -108,8 +113,52 @@ static bool edit_cells(holm_editor *editor, const holm_terrain *terrain, rng *ra
            holm_end_stroke(editor, result, error);
 }
 
+static holm_obstacle random_obstacle(const holm_terrain *terrain, rng *random,
+                                     const uint8_t *mask) {
+    holm_info info = holm_describe(terrain);
+    holm_obstacle out = {next_random(random), .mask = mask, .cells = {0, 0, 20, 3}};
+    out.shape = (holm_obstacle_shape)random_below(random, HOLM_OBSTACLE_FENCE + 1);
+    out.cells.column = random_below(random, info.cells.columns);
+    out.cells.row = random_below(random, info.cells.rows);
+    out.x = info.settings.origin_x + (out.cells.column + 0.5) * info.settings.spacing_x;
+    out.z = info.settings.origin_z + (out.cells.row + 0.5) * info.settings.spacing_z;
+    out.width = out.radius = random_between(random, 0.1, 9) * info.settings.spacing_x;
+    out.length = random_between(random, 0.1, 200) * info.settings.spacing_x;
+    out.forward_x = random_below(random, 3);
+    out.forward_z = random_below(random, 3) - 1;
+    out.end_x = out.x + out.width;
+    out.end_z = out.z - out.width;
+    return out;
+}
+
+bool random_marks(holm_editor *editor, const holm_terrain *terrain, rng *random,
+                  holm_edit_result *result, holm_error *error) {
+    enum { MOST = 4 };
+    static const uint8_t mask[20 * 3] = {1, 0, 1, [38] = 1, [45] = 1};
+    int choice = random_below(random, 6);
+    size_t count = 1 + (size_t)random_below(random, MOST);
+    holm_obstacle obstacles[MOST];
+    object_entry objects[MOST];
+    uint64_t ids[MOST];
+    size_t there = holm_list_obstacles(terrain, NULL, obstacles, MOST);
+    if (choice == 0 && there >= count) {
+        for (size_t i = 0; i < count; i++)
+            ids[i] = obstacles[i].id;
+        return holm_remove_obstacles(editor, ids, count, result, error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        obstacles[i] = random_obstacle(terrain, random, mask);
+        /* Few, so that some of those that are restored had been removed. */
+        objects[i] = (object_entry){obstacles[i].id % 3, obstacles[i].cells.column % 2, 0};
+    }
+    return choice < 3 ? holm_add_obstacles(editor, obstacles, count, result, error)
+                      : holm_mark_objects(editor, objects, count, choice < 5, result, error);
+}
+
 bool random_edit(holm_editor *editor, const holm_terrain *terrain, rng *random,
                  holm_edit_result *result, holm_error *error) {
+    if (!random_below(random, 5))
+        return random_marks(editor, terrain, random, result, error);
     if (holm_cell_table_of(terrain))
         return edit_cells(editor, terrain, random, result, error);
     int choice = random_below(random, 24);
@@ -123,6 +172,15 @@ bool random_edit(holm_editor *editor, const holm_terrain *terrain, rng *random,
                        : holm_apply_brush(editor, &brush, result, error);
 }
 
+void copy_sections(holm_terrain *to, const holm_terrain *from) {
+    const char *name;
+    for (int i = 0; (name = holm_section_name(from, i)); i++) {
+        size_t size;
+        const void *bytes = holm_section(from, name, &size);
+        holm_put_section(to, name, bytes, size, NULL);
+    }
+}
+
 scene rebuilt_scene(const holm_terrain *terrain) {
     holm_info info = holm_describe(terrain);
     scene map = plan_scene(info.settings, FLAT, 0, 0);
@@ -131,11 +189,10 @@ scene rebuilt_scene(const holm_terrain *terrain) {
     holm_read_holes(terrain, info.cells, map.holes, NULL);
     holm_read_weights(terrain, info.cells, map.weights, NULL);
     build_scene(&map, NULL);
-    const char *name;
-    for (int i = 0; (name = holm_section_name(terrain, i)); i++) {
-        size_t size;
-        const void *bytes = holm_section(terrain, name, &size);
-        holm_set_section(map.terrain, name, bytes, size, NULL);
-    }
+    uint8_t *cleared = malloc(area_of(info.cells));
+    holm_read_cleared(terrain, info.cells, cleared, NULL);
+    holm_write_cleared(map.terrain, info.cells, cleared, NULL);
+    free(cleared);
+    copy_sections(map.terrain, terrain);
     return map;
 }

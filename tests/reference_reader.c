@@ -10,7 +10,7 @@ enum { SIDE = 256, GEOMETRY_SIZE = 75 };
 typedef struct {
     int column, row, columns, rows; /* cells */
     uint64_t key, hash;
-    unsigned layers, squares;
+    unsigned layers, holed, cleared; /* the last two are squares */
 } entry;
 
 static void count_plane(cursor *in, int columns, int rows, int *out, int methods[4]) {
@@ -44,27 +44,28 @@ static uint64_t read_samples(cursor *in, const entry *patch, scene *map, int met
     return hash;
 }
 
-static uint64_t read_holes(cursor *in, const entry *patch, scene *map) {
+static uint64_t read_flags(cursor *in, const entry *patch, const scene *map, uint64_t seed,
+                           uint8_t *flags) {
     uint64_t squares[16][64] = {{0}}, kept[16][64];
     int unchanged = read_number(in);
     for (int i = 0; i < patch->columns * patch->rows; i++) {
         int column = i % patch->columns, row = i / patch->columns;
-        bool hole = row && map->holes[cell_index(map, patch, column, row - 1)];
+        bool flag = row && flags[cell_index(map, patch, column, row - 1)];
         if (unchanged-- == 0) {
-            hole = !hole;
+            flag = !flag;
             unchanged = read_number(in);
         }
-        map->holes[cell_index(map, patch, column, row)] = hole;
-        squares[row / 64 * 4 + column / 64][row % 64] |= (uint64_t)hole << column % 64;
+        flags[cell_index(map, patch, column, row)] = flag;
+        squares[row / 64 * 4 + column / 64][row % 64] |= (uint64_t)flag << column % 64;
     }
     assert_int_equal(unchanged, 0);
     end_bit_stream(in);
     size_t count = 0;
     for (int i = 0; i < 16; i++) {
-        if (patch->squares >> i & 1)
+        if (seed >> i & 1)
             memcpy(kept[count++], squares[i], sizeof *kept);
     }
-    return XXH3_64bits_withSeed(kept, count * sizeof *kept, UINT64_C(1) << 32 | patch->squares);
+    return XXH3_64bits_withSeed(kept, count * sizeof *kept, seed);
 }
 
 static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int methods[4]) {
@@ -96,7 +97,7 @@ static uint64_t read_weights(cursor *in, const entry *patch, scene *map, int met
     return count > 1 ? hash : XXH3_64bits_withSeed("", 0, seed);
 }
 
-static entry read_patch(cursor *index, cursor *in, scene *map, int methods[4]) {
+static entry read_patch(cursor *index, cursor *in, scene *map, uint8_t *cleared, int methods[4]) {
     entry patch = {.key = read_bits(index, 64)};
     patch.column = (int)(patch.key & UINT32_MAX) * SIDE;
     patch.row = (int)(patch.key >> 32) * SIDE;
@@ -105,14 +106,18 @@ static entry read_patch(cursor *index, cursor *in, scene *map, int methods[4]) {
     size_t size = read_bits(index, 32);
     read_bits(index, 32);
     patch.layers = (unsigned)read_bits(index, 16);
-    patch.squares = (unsigned)read_bits(index, 16);
+    patch.holed = (unsigned)read_bits(index, 16);
+    patch.cleared = (unsigned)read_bits(index, 16);
     patch.hash = read_bits(index, 64);
     assert_int_equal(read_bits(index, 64), XXH3_64bits(in->at, size));
     const uint8_t *end = in->at + size;
     uint64_t hash = read_samples(in, &patch, map, methods);
-    if (patch.squares)
-        hash += read_holes(in, &patch, map);
-    assert_int_equal(hash + read_weights(in, &patch, map, methods), patch.hash);
+    if (patch.holed)
+        hash += read_flags(in, &patch, map, UINT64_C(1) << 32 | patch.holed, map->holes);
+    hash += read_weights(in, &patch, map, methods);
+    if (patch.cleared)
+        hash += read_flags(in, &patch, map, UINT64_C(3) << 32 | patch.cleared, cleared);
+    assert_int_equal(hash, patch.hash);
     assert_ptr_equal(in->at, end);
     return patch;
 }
@@ -144,7 +149,24 @@ static uint64_t hash_layer(const holm_layer *layer, uint64_t hash) {
     return XXH3_64bits_withSeed(bytes, 9u + bytes[8], hash);
 }
 
-scene read_by_the_book(buffer file, int methods[4]) {
+/* `name` starts with its length. */
+static uint64_t hash_section(const uint8_t *name, const uint8_t *bytes, size_t size) {
+    static const struct {
+        const char *name;
+        size_t record_size;
+    } lists[] = {{"holm.zones", 96}, {"holm.obstacles", 80}, {"holm.removed", 32}};
+    size_t each = size;
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        if (*name == strlen(lists[i].name) && !memcmp(name + 1, lists[i].name, *name))
+            each = lists[i].record_size;
+    }
+    uint64_t sum = 0;
+    for (size_t at = 0; at < size; at += each)
+        sum += XXH3_64bits(bytes + at, each);
+    return sum;
+}
+
+scene read_by_the_book(buffer file, uint8_t *cleared, int methods[4]) {
     assert_memory_equal(file.bytes, "\x89HOLM\r\n\x1a\1\0\0\0", 12);
     cursor header = {file.bytes + 12, 0};
     size_t header_size = read_bits(&header, 32);
@@ -167,7 +189,7 @@ scene read_by_the_book(buffer file, int methods[4]) {
     }
     unsigned layers = 0;
     for (uint64_t left = read_bits(&header, 32); left > 0; left--) {
-        entry patch = read_patch(&header, &body, &map, methods);
+        entry patch = read_patch(&header, &body, &map, cleared, methods);
         sum += XXH3_64bits_withSeed(&patch.hash, 8, patch.key);
         layers |= patch.layers;
     }
@@ -177,7 +199,8 @@ scene read_by_the_book(buffer file, int methods[4]) {
     for (size_t i = 0; i < section_count; i++) {
         size_t size = read_bits(&sections, 64);
         hash = XXH3_64bits_withSeed(sections.at, 9u + sections.at[8], hash);
-        assert_int_equal(read_bits(&sections, 64), XXH3_64bits(section_bytes, size));
+        uint64_t claimed = read_bits(&sections, 64);
+        assert_int_equal(claimed, hash_section(sections.at, section_bytes, size));
         sections.at += 1 + *sections.at;
         section_bytes += size;
     }

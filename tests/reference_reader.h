@@ -5,7 +5,8 @@
 
 #include "scenes.h"
 
-/* Gives a scene with no terrain, and counts the planes of each method. */
-scene read_by_the_book(buffer file, int methods[4]);
+/* Gives a scene with no terrain, and counts the planes of each method. `cleared` is zeroed, and
+ * gets a byte for each cell. */
+scene read_by_the_book(buffer file, uint8_t *cleared, int methods[4]);
 
 #endif

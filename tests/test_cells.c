@@ -98,6 +98,7 @@ static void assert_follows_its_cells(const holm_terrain *map) {
     }
     holm_terrain *fresh = holm_create_cell_map(
         &(holm_cell_map_def){all.columns, all.rows, cell, .cells = cells}, NULL);
+    copy_sections(fresh, map);
     buffer file = save_to_memory(map, NULL);
     holm_terrain *opened = holm_open_memory(file.bytes, file.size, NULL, NULL);
     assert_int_equal(hash_of(fresh), info.hash);

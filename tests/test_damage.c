@@ -15,11 +15,11 @@ enum {
 };
 enum {
     COLUMNS_AT = BODY_AT + 11,
-    ENTRY_SIZE = 36,
+    ENTRY_SIZE = 38,
     SIZE_IN_ENTRY = 8,
     SPAN_IN_ENTRY = 12,
-    HASH_IN_ENTRY = 20,
-    CHECKSUM_IN_ENTRY = 28
+    HASH_IN_ENTRY = 22,
+    CHECKSUM_IN_ENTRY = 30
 };
 
 enum { PATCHES = 2, SECTION_SIZE = 4 };

@@ -263,8 +263,9 @@ TEST(a_damaged_delta_is_refused_and_changes_nothing) {
     for (holm_brush_kind kind = HOLM_NOISE; kind <= HOLM_CUT_HOLES; kind++)
         holm_apply_brush(editor, &(holm_brush){kind, 256, 256, 4, .amount = 3, .layer = 1}, NULL,
                          NULL);
+    holm_apply_brush(editor, &(holm_brush){HOLM_CLEAR_GROWTH, 256, 256, .radius = 4}, NULL, NULL);
     assert_true(holm_end_stroke(editor, &result, NULL));
-    assert_int_equal(result.change.changed, 7);
+    assert_int_equal(result.change.changed, 15);
     try_damage(start, (buffer){(uint8_t *)result.delta, result.delta_size}, hash_of(map.terrain));
     holm_bytes late = {0};
     assert_true(holm_set_section(map.terrain, "spawn", "here", 4, NULL));
@@ -273,6 +274,29 @@ TEST(a_damaged_delta_is_refused_and_changes_nothing) {
     holm_release_bytes(&late);
     holm_destroy_editor(editor);
     holm_destroy(start);
+    free_scene(&map);
+}
+
+TEST(a_damaged_delta_of_obstacles_or_objects_is_refused_and_changes_nothing) {
+    scene map = plan_scene((holm_settings){.columns = 40, .rows = 30}, HILLS, 0, 1);
+    build_scene(&map, NULL);
+    holm_editor *editor = holm_create_editor(map.terrain, NULL, NULL);
+    holm_terrain *first = holm_snapshot(map.terrain, NULL);
+    rng random = {2};
+    for (int i = 0; i < 12; i++) {
+        holm_terrain *start = holm_snapshot(map.terrain, NULL);
+        holm_edit_result result;
+        assert_true(random_marks(editor, map.terrain, &random, &result, NULL));
+        try_damage(start, (buffer){(uint8_t *)result.delta, result.delta_size},
+                   hash_of(map.terrain));
+        holm_destroy(start);
+    }
+    holm_bytes late = {0};
+    assert_true(holm_make_delta(map.terrain, NULL, holm_revision(first), &late, NULL));
+    try_damage(first, (buffer){late.data, late.size}, hash_of(map.terrain));
+    holm_release_bytes(&late);
+    holm_destroy(first);
+    holm_destroy_editor(editor);
     free_scene(&map);
 }
 
@@ -484,6 +508,7 @@ int main(void) {
         cmocka_unit_test(two_small_edits_in_one_patch_stay_two_small_changes),
         cmocka_unit_test(a_delta_checks_only_its_own_patches_and_refuses_another_state),
         cmocka_unit_test(a_damaged_delta_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_damaged_delta_of_obstacles_or_objects_is_refused_and_changes_nothing),
         cmocka_unit_test(a_late_joiner_catches_up_from_any_revision_an_area_at_a_time),
         cmocka_unit_test(a_late_joiners_delta_is_small_and_refuses_ground_that_went_its_own_way),
         cmocka_unit_test(history_keeps_to_its_budget_and_forgets_the_oldest),
