@@ -39,7 +39,8 @@ typedef struct {
 } holm_draw;
 
 /* Vertex (i, j) of a draw stands on the sample at min(column + i, columns − 1) and
- * min(row + j, rows − 1). If that sample's value is s, the vertex is, relative to the camera, at
+ * min(row + j, rows − 1), with no min on endless terrain. If that sample's value is s, the vertex
+ * is, relative to the camera, at
  *
  *     anchor_position + ((its column, s, its row) − anchor)·(spacing_x, height_step, spacing_z).
  *
@@ -52,8 +53,8 @@ typedef struct {
     float anchor_position[3];
 } holm_draw_list;
 
-/* The measured error of each patch at each level. It follows changes to the terrain, which must
- * outlive it. Use it from one thread at a time. Blocks and cell maps are refused. */
+/* The measured error of each loaded patch at each level. It follows changes to the terrain, which
+ * must outlive it. Use it from one thread at a time. Blocks and cell maps are refused. */
 typedef struct holm_lod holm_lod;
 
 typedef struct {
@@ -66,10 +67,26 @@ HOLM_API holm_lod *holm_create_lod(const holm_terrain *terrain, const holm_lod_d
 /* Accepts NULL. */
 HOLM_API void holm_destroy_lod(holm_lod *lod);
 
+/* Measures what has changed or been loaded. holm_list_draws does this too, but cannot say why it
+ * failed. It allocates only on terrain with a cache, as more patches are in memory than before. */
+HOLM_API bool holm_update_lod(holm_lod *lod, holm_error *error);
+
 /* The loaded patches in view, each at the coarsest level that moves no point of the surface by more
- * than `pixel_error` on the screen. 0 gives level 0 everywhere. Allocates nothing. The draws are
- * valid until the next call. */
+ * than `pixel_error` on the screen. 0 gives level 0 everywhere. The draws are valid until the
+ * next call, or the next update. */
 HOLM_API holm_draw_list holm_list_draws(holm_lod *lod, const holm_camera *camera,
                                         double pixel_error);
+
+typedef struct {
+    double radius; /* metres from the camera, on the map; may be INFINITY */
+    double margin; /* metres by which a patch may be out of view, and count */
+} holm_missing_def;
+
+/* The cells of each patch that is not loaded and may be in view, row by row, on any style. Gives
+ * how many there are, and writes up to `capacity`. `nearest`, unless NULL, gets the metres to the
+ * nearest on the map, or INFINITY. On endless terrain it looks no farther than a viewer can. */
+HOLM_API size_t holm_list_missing(const holm_terrain *terrain, const holm_camera *camera,
+                                  const holm_missing_def *def, holm_rect *cells, size_t capacity,
+                                  double *nearest);
 
 #endif

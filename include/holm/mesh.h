@@ -33,7 +33,7 @@ HOLM_API bool holm_make_patch_mesh(const holm_patch_mesh_def *def, holm_patch_me
                                    uint16_t *vertices, void *indices, holm_error *error);
 
 typedef struct {
-    holm_rect cells;        /* any rectangle; all zero means the whole terrain */
+    holm_rect cells;        /* any rectangle; all zero means the whole of a bounded terrain */
     int level;              /* below HOLM_MAX_LEVELS */
     holm_point relative_to; /* subtracted from every position */
     bool short_indices;     /* uint16_t; 128×128 cells always fit */
@@ -44,7 +44,7 @@ typedef struct {
     float *positions; /* x, y, z */
     float *normals;   /* x, y, z: smooth, and the same in every chunk that shares the vertex */
     uint8_t *colours; /* sRGB and 255, as holm_surface_at gives them */
-    float *uvs;       /* from 0 to 1 across the whole terrain */
+    float *uvs; /* from 0 to 1 across the whole terrain, or across the chunk if that is endless */
     int32_t *samples; /* the column and row that the vertex stands on */
     void *indices;
     /* (columns + 1)·(rows + 1) vertices and 6·columns·rows indices are always enough. */
@@ -53,7 +53,8 @@ typedef struct {
 } holm_mesh;
 
 /* A finished mesh, with the exact outline of each hole at every level. The cells next to the
- * rectangle must be loaded too. On a cell map this is holm_make_lattice, with its bounds. */
+ * rectangle must be loaded too, unless the terrain is endless: then none need be. On a cell map
+ * this is holm_make_lattice, with its bounds. */
 HOLM_API bool holm_make_chunk(const holm_terrain *terrain, const holm_chunk_def *def,
                               holm_mesh *mesh, holm_error *error);
 

@@ -20,8 +20,8 @@ typedef struct {
     holm_map map;
     holm_texel_format format;
     int layers[2]; /* of a weight map's red and green; −1 leaves a channel at 0 */
-    /* All zero means the whole terrain, rounded up to a multiple of 4. Texels past the terrain's
-     * far edges repeat those at the edge. */
+    /* All zero means the whole of a bounded terrain, rounded up to a multiple of 4. Texels past its
+     * far edges repeat those at the edge. The cells must be loaded, unless it is endless. */
     holm_rect cells;
     int mip_count; /* 0 means down to one texel */
 } holm_texture_def;

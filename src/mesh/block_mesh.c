@@ -27,15 +27,20 @@ int holm_default_riser(const holm_settings *settings, int layer) {
     return layer;
 }
 
+static int divide_down(int value, int divisor) {
+    return value / divisor - (value % divisor < 0);
+}
+
 holm_rect holm_stale_chunks(const holm_terrain *terrain, holm_rect changed, int32_t size) {
     if (!terrain || size < 1 || !area_of(changed = holm_intersect(changed, public_cells(terrain))))
         return (holm_rect){0};
     /* A cell map's changes name the neighbours already. */
     holm_rect cells =
         is_cell_map(terrain) ? changed : holm_cells_touching(&terrain->grid, samples_of(changed));
-    int column = cells.column / size, row = cells.row / size;
-    return (holm_rect){column, row, (cells.column + cells.columns - 1) / size - column + 1,
-                       (cells.row + cells.rows - 1) / size - row + 1};
+    int column = divide_down(cells.column, size), row = divide_down(cells.row, size);
+    return (holm_rect){column, row,
+                       divide_down(cells.column + cells.columns - 1, size) - column + 1,
+                       divide_down(cells.row + cells.rows - 1, size) - row + 1};
 }
 
 static bool check_looks(const holm_settings *settings, const holm_block_mesh_def *def,

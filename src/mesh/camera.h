@@ -66,6 +66,11 @@ HOT_INLINE double distance_to(const view_box *bounds) {
                                      max_double(fabs(bounds->centre.z) - bounds->reach.z, 0)});
 }
 
+/* On the map. */
+HOT_INLINE double level_distance_to(const view_box *bounds) {
+    return distance_to(&(view_box){{bounds->centre.x, 0, bounds->centre.z}, bounds->reach});
+}
+
 /* Of unit length, through a point of the picture from −1 to 1. */
 holm_point holm_view_direction(const holm_camera *camera, double x, double y);
 

@@ -10,41 +10,62 @@ typedef struct {
     holm_tessellation shape;
     sample_array samples; /* with those next to the cells, for normals */
     uint32_t *numbers;    /* for each of the cells' samples: its vertex, or UNUSED */
+    holm_rect near;       /* the cells, and those next to them */
+    uint8_t *weights;     /* of those, if some are not in memory and colours are wanted */
     holm_heap heap;
-    size_t scratch_size;
+    uint64_t scratch_size;
 } chunk;
 
 static const uint32_t UNUSED = UINT32_MAX;
 
-/* Reads what the cells are made from. After a failure the chunk must still be closed. */
-static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cells,
-                       holm_error *error) {
+/* Fills in a rectangle that was left out. */
+static bool settle_cells(const holm_terrain *terrain, holm_rect *cells, holm_error *error) {
     const size_t most_cells = (size_t)1 << 28; /* so that counts of indices fit 32 bits */
-    *piece = (chunk){.terrain = terrain};
-    if (!check_smooth(terrain, error))
+    if (!check_smooth(terrain, error) || !check_not_whole(terrain, *cells, error))
         return false;
-    cells = is_unset(cells) ? all_cells(terrain) : cells;
+    *cells = is_unset(*cells) ? all_cells(terrain) : *cells;
     holm_rect patches;
-    if (!holm_find_region(terrain, cells, GRID_CELLS, piece, &patches, error))
+    if (!(is_endless(terrain)
+              ? holm_check_region(terrain, *cells, GRID_CELLS, cells, error)
+              : holm_find_region(terrain, *cells, GRID_CELLS, cells, &patches, error)))
         return false;
-    if (!area_of(cells) || area_of(cells) > most_cells)
-        return FAIL(error, area_of(cells) ? HOLM_ERROR_LIMIT : HOLM_ERROR_ARGUMENT,
-                    "a chunk has from 1 to %zu cells, not %dx%d", most_cells, cells.columns,
-                    cells.rows);
-    holm_rect around = samples_of(holm_cells_touching(&terrain->grid, samples_of(cells)));
-    size_t corners = area_of(samples_of(cells));
+    uint64_t area = wide_area_of(*cells);
+    return (area && area <= most_cells) ||
+           FAIL(error, area ? HOLM_ERROR_LIMIT : HOLM_ERROR_ARGUMENT,
+                "a chunk has from 1 to %zu cells, not %dx%d", most_cells, cells->columns,
+                cells->rows);
+}
+
+/* Reads what the cells are made from. After a failure the chunk must still be closed. */
+static bool open_chunk(chunk *piece, const holm_terrain *terrain, holm_rect cells, bool has_colours,
+                       holm_error *error) {
+    *piece = (chunk){.terrain = terrain};
+    if (!settle_cells(terrain, &cells, error))
+        return false;
+    holm_rect near = piece->near = holm_cells_touching(&terrain->grid, samples_of(cells));
+    holm_rect around = samples_of(near);
+    bool is_computed = any_absent(terrain, patches_of(near));
+    uint64_t corners = wide_area_of(samples_of(cells));
+    uint64_t weights = is_computed && has_colours
+                           ? wide_area_of(near) * (uint64_t)terrain->settings.layer_count
+                           : 0;
     piece->heap = heap_beside(terrain);
-    piece->scratch_size =
-        corners * sizeof(uint32_t) + area_of(around) * sizeof(uint16_t) + area_of(cells);
+    piece->scratch_size = corners * sizeof(uint32_t) + wide_area_of(around) * sizeof(uint16_t) +
+                          area_of(cells) + weights;
     piece->numbers = holm_allocate(&piece->heap, piece->scratch_size, error);
     if (!piece->numbers)
         return false;
     uint16_t *samples = (uint16_t *)(piece->numbers + corners);
-    uint8_t *holes = any_holes(terrain, patches) ? (uint8_t *)(samples + area_of(around)) : NULL;
+    uint8_t *holes = (uint8_t *)(samples + area_of(around));
+    piece->weights = weights ? holes + area_of(cells) : NULL;
     piece->samples = (sample_array){samples, around};
-    piece->shape = (holm_tessellation){cells, 0, terrain->settings.diagonal, holes, 0};
+    bool may_have_holes =
+        is_computed ? terrain->totals.with_holes > 0 : any_holes(terrain, patches_of(cells));
+    piece->shape =
+        (holm_tessellation){cells, 0, terrain->settings.diagonal, may_have_holes ? holes : NULL, 0};
     return holm_read_samples(terrain, around, samples, error) &&
-           (!holes || holm_read_holes(terrain, cells, holes, error));
+           (!may_have_holes || holm_read_holes(terrain, cells, holes, error)) &&
+           (!weights || holm_read_weights(terrain, near, piece->weights, error));
 }
 
 static void close_chunk(chunk *piece) {
@@ -57,7 +78,7 @@ bool holm_choose_level(const holm_terrain *terrain, holm_rect cells, double max_
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the result is NULL, or max_error is not 0 or more");
     chunk piece;
-    bool ok = open_chunk(&piece, terrain, cells, error);
+    bool ok = open_chunk(&piece, terrain, cells, false, error);
     for (piece.shape.level = HOLM_MAX_LEVELS - 1; ok; piece.shape.level--) {
         double steps = DISPATCH(terrain->cpu, holm_level_error)(&piece.shape, &piece.samples);
         *chosen = (holm_chunk_level){piece.shape.level, steps * terrain->grid.height_step};
@@ -99,8 +120,10 @@ static void count_mesh(const chunk *piece, holm_mesh *counts) {
 static holm_point vertex_normal(const chunk *piece, int column, int row) {
     const holm_grid *grid = &piece->terrain->grid;
     const sample_array *samples = &piece->samples;
-    int left = max_int(column - 1, 0), right = min_int(column + 1, grid->x.cells);
-    int near = max_int(row - 1, 0), far = min_int(row + 1, grid->z.cells);
+    holm_rect cells = piece->near;
+    int left = max_int(column - 1, cells.column), near = max_int(row - 1, cells.row);
+    int right = min_int(column + 1, cells.column + cells.columns);
+    int far = min_int(row + 1, cells.row + cells.rows);
     double rise_x = *sample_in(samples, right, row) - *sample_in(samples, left, row);
     double rise_z = *sample_in(samples, column, far) - *sample_in(samples, column, near);
     return normal_of(
@@ -114,13 +137,25 @@ typedef struct {
     uint32_t channels[3];
 } colour_pair;
 
-static colour_pair sum_pair(const holm_terrain *terrain, int column, int row) {
+/* The cell stands in for a patch that has every layer. */
+OUT_OF_LINE uint64_t computed_colour(const chunk *piece, int column, int row) {
+    int count = piece->terrain->settings.layer_count;
+    holm_patch cell = {.weights =
+                           piece->weights + index_in(piece->near, column, row) * (size_t)count,
+                       .summary.layers = (uint16_t)((1u << count) - 1)};
+    return cell_colour(piece->terrain, &cell, 0, 0);
+}
+
+static colour_pair sum_pair(const chunk *piece, int column, int row) {
+    const holm_terrain *terrain = piece->terrain;
+    holm_rect near = piece->near;
     colour_pair pair = {.column = column};
-    column = clamp_int(column, 0, terrain->grid.x.cells - 1);
+    column = clamp_int(column, near.column, near.column + near.columns - 1);
     for (int side = 0; side < 2; side++) {
-        int cell_row = clamp_int(row - side, 0, terrain->grid.z.cells - 1);
-        uint64_t sum =
-            cell_colour(terrain, patch_over(terrain, column, cell_row), column, cell_row);
+        int cell_row = clamp_int(row - side, near.row, near.row + near.rows - 1);
+        uint64_t sum = piece->weights ? computed_colour(piece, column, cell_row)
+                                      : cell_colour(terrain, patch_over(terrain, column, cell_row),
+                                                    column, cell_row);
         for (int i = 0; i < 3; i++)
             pair.channels[i] += (uint16_t)(sum >> 16 * i);
     }
@@ -128,10 +163,9 @@ static colour_pair sum_pair(const holm_terrain *terrain, int column, int row) {
 }
 
 /* `last` carries the cells right of one vertex to the next, which may have them on its left. */
-static void put_colour(const holm_terrain *terrain, int column, int row, colour_pair *last,
-                       uint8_t *to) {
-    colour_pair left = last->column == column - 1 ? *last : sum_pair(terrain, column - 1, row);
-    *last = sum_pair(terrain, column, row);
+static void put_colour(const chunk *piece, int column, int row, colour_pair *last, uint8_t *to) {
+    colour_pair left = last->column == column - 1 ? *last : sum_pair(piece, column - 1, row);
+    *last = sum_pair(piece, column, row);
     for (int i = 0; i < 3; i++)
         to[i] =
             (uint8_t)((left.channels[i] + last->channels[i] + 2 * FULL_WEIGHT) / (4 * FULL_WEIGHT));
@@ -142,6 +176,7 @@ static void write_vertex_row(const chunk *piece, int row, holm_point from, const
     const holm_grid *grid = &piece->terrain->grid;
     holm_rect corners = samples_of(piece->shape.cells);
     const uint32_t *number = piece->numbers + index_in(corners, corners.column, row);
+    holm_rect mapped = is_endless(piece->terrain) ? piece->shape.cells : all_cells(piece->terrain);
     colour_pair last = {.column = INT32_MIN};
     for (int column = corners.column; column < corners.column + corners.columns; column++) {
         size_t at = *number++;
@@ -156,10 +191,10 @@ static void write_vertex_row(const chunk *piece, int row, holm_point from, const
         if (mesh->normals)
             put_floats(mesh->normals + 3 * at, vertex_normal(piece, column, row));
         if (mesh->colours)
-            put_colour(piece->terrain, column, row, &last, mesh->colours + 4 * at);
+            put_colour(piece, column, row, &last, mesh->colours + 4 * at);
         if (mesh->uvs) {
-            mesh->uvs[2 * at] = (float)column / (float)grid->x.cells;
-            mesh->uvs[2 * at + 1] = (float)row / (float)grid->z.cells;
+            mesh->uvs[2 * at] = (float)(column - mapped.column) / (float)mapped.columns;
+            mesh->uvs[2 * at + 1] = (float)(row - mapped.row) / (float)mapped.rows;
         }
         if (mesh->samples) {
             mesh->samples[2 * at] = column;
@@ -196,7 +231,7 @@ bool holm_make_chunk(const holm_terrain *terrain, const holm_chunk_def *def, hol
     if (!check_mesh_call(mesh, def->relative_to, def->level, error))
         return false;
     chunk piece;
-    bool ok = open_chunk(&piece, terrain, def->cells, error);
+    bool ok = open_chunk(&piece, terrain, def->cells, mesh->colours != NULL, error);
     piece.shape.level = def->level;
     ok = ok && write_mesh(&piece, def, mesh, error);
     close_chunk(&piece);

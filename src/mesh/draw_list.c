@@ -1,5 +1,5 @@
 /* From a camera to the tiles that it sees, and their levels. */
-#include "mesh/camera.h"
+#include "mesh/cell_box.h"
 #include "mesh/lod.h"
 
 typedef struct {
@@ -14,14 +14,7 @@ typedef struct {
 } viewer;
 
 HOT_INLINE view_box bounds_of(const viewer *view, holm_rect cells, holm_span span) {
-    const holm_grid *grid = &view->lod->terrain->grid;
-    holm_point half = {cells.columns * 0.5, (span.high - span.low) * 0.5, cells.rows * 0.5};
-    holm_point centre = {axis_to_world(&grid->x, cells.column + half.x),
-                         steps_to_height(grid, span.low + half.y),
-                         axis_to_world(&grid->z, cells.row + half.z)};
-    return (view_box){
-        point_sub(centre, view->position),
-        {half.x * grid->x.spacing, half.y * grid->height_step, half.z * grid->z.spacing}};
+    return box_of_cells(&view->lod->terrain->grid, view->position, cells, span);
 }
 
 HOT_INLINE int choose_level(const viewer *view, const view_box *bounds, const lod_tile *tile) {
@@ -33,29 +26,31 @@ HOT_INLINE int choose_level(const viewer *view, const view_box *bounds, const lo
     return level;
 }
 
-static void list_tile(viewer *view, int column, int row) {
+static void list_tile(viewer *view, const lod_patch *known, int column, int row) {
     holm_lod *lod = view->lod;
-    const lod_tile *tile = &lod->measured[index_in(lod->tiles, column, row)];
-    holm_rect cells = cells_of_tile(lod, column, row);
+    const lod_tile *tile = &known->tiles[row * lod->across + column];
+    holm_rect cells = cells_of_tile(lod, known->patch, column, row);
     view_box bounds = bounds_of(view, cells, tile->span);
     if (!is_in_view(&view->planes, &bounds))
         return;
     int level = choose_level(view, &bounds, tile);
     holm_point low = point_sub(bounds.centre, bounds.reach);
     holm_point high = point_add(bounds.centre, bounds.reach);
-    lod->unsorted[view->list.count++] = (holm_draw){cells.column,
-                                                    cells.row,
-                                                    level,
-                                                    tile->errors[level],
-                                                    {(float)low.x, (float)low.y, (float)low.z},
-                                                    {(float)high.x, (float)high.y, (float)high.z}};
+    holm_draw *unsorted = lod->unsorted.items;
+    unsorted[view->list.count++] = (holm_draw){cells.column,
+                                               cells.row,
+                                               level,
+                                               tile->errors[level],
+                                               {(float)low.x, (float)low.y, (float)low.z},
+                                               {(float)high.x, (float)high.y, (float)high.z}};
     view->list.level_counts[level]++;
 }
 
-static void list_patch(viewer *view, const holm_patch *patch) {
+static void list_patch(viewer *view, const lod_patch *known) {
+    const holm_patch *patch = known->patch;
     if (!patch->samples)
         return;
-    holm_rect tiles = tiles_of(view->lod, patch->cells);
+    holm_rect tiles = tiles_of(view->lod, patch, patch->cells);
     if (area_of(tiles) > 1) {
         view_box bounds = bounds_of(view, patch->cells, patch->summary.span);
         if (!is_in_view(&view->planes, &bounds))
@@ -63,7 +58,22 @@ static void list_patch(viewer *view, const holm_patch *patch) {
     }
     for (int row = tiles.row; row < tiles.row + tiles.rows; row++) {
         for (int column = tiles.column; column < tiles.column + tiles.columns; column++)
-            list_tile(view, column, row);
+            list_tile(view, known, column, row);
+    }
+}
+
+/* Going the way the camera looks lets the depth test spare the hidden pixels. */
+static void list_patches(viewer *view, holm_point ahead) {
+    const holm_lod *lod = view->lod;
+    ptrdiff_t count = (ptrdiff_t)lod->patches.count, step = ahead.z < 0 ? -1 : 1;
+    bool is_reversed = (ahead.x < 0) != (ahead.z < 0);
+    for (ptrdiff_t first = step < 0 ? count - 1 : 0, end; first >= 0 && first < count;
+         first = end) {
+        int row = lod_patch_at(lod, (size_t)first)->row;
+        for (end = first; end >= 0 && end < count && lod_patch_at(lod, (size_t)end)->row == row;)
+            end += step;
+        for (ptrdiff_t i = first; i != end; i += step)
+            list_patch(view, lod_patch_at(lod, (size_t)(is_reversed ? first + end - step - i : i)));
     }
 }
 
@@ -107,25 +117,18 @@ static void sort_by_level(const holm_lod *lod, holm_draw_list *list) {
     int next[HOLM_MAX_LEVELS] = {0};
     for (int level = 1; level < HOLM_MAX_LEVELS; level++)
         next[level] = next[level - 1] + list->level_counts[level - 1];
+    holm_draw *draws = lod->draws.items, *unsorted = lod->unsorted.items;
     for (int i = 0; i < list->count; i++)
-        lod->draws[next[lod->unsorted[i].level]++] = lod->unsorted[i];
-    list->draws = lod->draws;
+        draws[next[unsorted[i].level]++] = unsorted[i];
+    list->draws = draws;
 }
 
 holm_draw_list holm_list_draws(holm_lod *lod, const holm_camera *camera, double pixel_error) {
-    if (!lod || !camera || !is_finite_point(camera->position))
+    if (!lod || !camera || !is_finite_point(camera->position) || !holm_update_lod(lod, NULL))
         return (holm_draw_list){0};
-    holm_refresh_lod(lod);
     const holm_terrain *terrain = lod->terrain;
     viewer view = make_viewer(lod, camera, pixel_error);
-    /* Going the way the camera looks lets the depth test spare the hidden pixels. */
-    holm_point ahead = holm_view_direction(camera, 0, 0);
-    int columns = terrain->grid.x.patches, rows = terrain->grid.z.patches;
-    for (int j = 0; j < rows; j++) {
-        for (int i = 0; i < columns; i++)
-            list_patch(&view, patch_at(terrain, ahead.x < 0 ? columns - 1 - i : i,
-                                       ahead.z < 0 ? rows - 1 - j : j));
-    }
+    list_patches(&view, holm_view_direction(camera, 0, 0));
     sort_by_level(lod, &view.list);
     set_anchor(&view.list, &terrain->grid, camera->position);
     return view.list;

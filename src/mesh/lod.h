@@ -7,38 +7,51 @@
 #include "terrain/terrain.h"
 
 typedef struct {
-    holm_span span;
-    float errors[HOLM_MAX_LEVELS]; /* metres, rounded up */
+    _Alignas(void *) holm_span span; /* so that the patch after the last is aligned */
+    float errors[HOLM_MAX_LEVELS];   /* metres, rounded up */
 } lod_tile;
+
+/* A patch that was loaded when it was last looked at. */
+typedef struct {
+    const holm_patch *patch; /* its slot may since have been emptied, or taken by another */
+    int column, row;         /* of its first cell */
+    lod_tile tiles[];        /* row by row, as if the patch were whole */
+} lod_patch;
 
 struct holm_lod {
     const holm_terrain *terrain;
     holm_heap heap;
     uint64_t revision; /* the terrain's, when the tiles were measured */
     int size, level_count;
-    holm_rect tiles; /* all of them, counted in tiles */
-    lod_tile *measured;
-    holm_draw *draws, *unsorted;
-    int *stale;        /* the tiles to measure */
-    uint16_t *scratch; /* a tile's samples, for each worker */
-    size_t memory_size;
+    int across;        /* tiles along a patch */
+    size_t item_size;  /* of a lod_patch with its tiles */
+    holm_list patches; /* row by row */
+    /* These have room for all their tiles. */
+    holm_list draws, unsorted;
+    holm_list stale;   /* those to measure, each as its patch's place · across² + its own */
+    holm_list scratch; /* a tile's samples, for each worker */
 };
 
-/* The tiles that hold some cells. */
-static inline holm_rect tiles_of(const holm_lod *lod, holm_rect cells) {
-    int column = cells.column / lod->size, row = cells.row / lod->size;
-    return (holm_rect){column, row, divide_up(cells.column + cells.columns, lod->size) - column,
-                       divide_up(cells.row + cells.rows, lod->size) - row};
+static inline lod_patch *lod_patch_at(const holm_lod *lod, size_t place) {
+    return (lod_patch *)((char *)lod->patches.items + place * lod->item_size);
 }
 
-static inline holm_rect cells_of_tile(const holm_lod *lod, int column, int row) {
-    const holm_grid *grid = &lod->terrain->grid;
+/* The tiles that hold some of a patch's cells, counted from its corner. */
+static inline holm_rect tiles_of(const holm_lod *lod, const holm_patch *patch, holm_rect cells) {
+    int shift = highest_bit((uint32_t)lod->size);
+    cells = from_corner(patch, cells);
+    int column = cells.column >> shift, row = cells.row >> shift;
+    return (holm_rect){column, row, ((cells.column + cells.columns - 1) >> shift) - column + 1,
+                       ((cells.row + cells.rows - 1) >> shift) - row + 1};
+}
+
+static inline holm_rect cells_of_tile(const holm_lod *lod, const holm_patch *patch, int column,
+                                      int row) {
+    holm_rect all = patch->cells;
     int size = lod->size;
-    return (holm_rect){column * size, row * size, min_int(size, grid->x.cells - column * size),
-                       min_int(size, grid->z.cells - row * size)};
+    return (holm_rect){all.column + column * size, all.row + row * size,
+                       min_int(size, all.columns - column * size),
+                       min_int(size, all.rows - row * size)};
 }
-
-/* Measures the tiles whose heights have changed. */
-void holm_refresh_lod(holm_lod *lod);
 
 #endif

@@ -28,6 +28,23 @@ static inline bool check_mesh_call(const holm_mesh *mesh, holm_point relative_to
                 level);
 }
 
+static inline bool check_not_whole(const holm_terrain *terrain, holm_rect cells,
+                                   holm_error *error) {
+    return !(is_endless(terrain) && is_unset(cells)) ||
+           FAIL(error, HOLM_ERROR_ARGUMENT,
+                "cells that are all zero mean the whole terrain, and this one is endless; name a "
+                "rectangle");
+}
+
+/* Only an endless terrain gives ground that is not in memory, through the public reads. */
+static inline bool any_absent(const holm_terrain *terrain, holm_rect patches) {
+    for (int i = 0; is_endless(terrain) && i < (int)area_of(patches); i++) {
+        if (!patch_in(terrain, patches, i)->samples)
+            return true;
+    }
+    return false;
+}
+
 static inline bool any_holes(const holm_terrain *terrain, holm_rect patches) {
     for (int i = 0; i < (int)area_of(patches); i++) {
         if (patch_in(terrain, patches, i)->holes)

@@ -38,10 +38,11 @@ holm_rect holm_plain_squares(const holm_tessellation *shape) {
         return shape->cells;
     /* Two cells from the edge, a square is whole, and its neighbours are wide enough to fan. */
     holm_rect cells = shape->cells;
-    int side = 1 << shape->level;
-    int column = divide_up(cells.column + 2, side), row = divide_up(cells.row + 2, side);
-    return (holm_rect){column, row, max_int((cells.column + cells.columns - 2) / side - column, 0),
-                       max_int((cells.row + cells.rows - 2) / side - row, 0)};
+    int level = shape->level;
+    int column = ((cells.column + 1) >> level) + 1, row = ((cells.row + 1) >> level) + 1;
+    return (holm_rect){column, row,
+                       max_int(((cells.column + cells.columns - 2) >> level) - column, 0),
+                       max_int(((cells.row + cells.rows - 2) >> level) - row, 0)};
 }
 
 static vertex centre_of(const holm_tessellation *shape, holm_rect cells) {

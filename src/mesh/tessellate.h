@@ -52,7 +52,8 @@ holm_rect holm_plain_squares(const holm_tessellation *shape);
 
 /* Above level 0, either diagonal of a square runs along those of an alternating terrain's cells. */
 HOT_INLINE int splits_on_main(const holm_tessellation *shape, int column, int row) {
-    return has_main_diagonal(shape->diagonal, column << shape->level, row << shape->level);
+    int side = 1 << shape->level;
+    return has_main_diagonal(shape->diagonal, column * side, row * side);
 }
 
 void holm_cut_square(const holm_tessellation *shape, int column, int row, square *cut);

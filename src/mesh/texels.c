@@ -98,6 +98,35 @@ void KERNEL(holm_draw_map)(const holm_terrain *terrain, const holm_texture_def *
     }
 }
 
+/* −1 leaves it at 0. */
+static void draw_channel(const uint8_t *values, int stride, int place, const texel_image *image,
+                         int channel) {
+    for (int row = 0; row < image->rows; row++, values += (ptrdiff_t)image->columns * stride) {
+        if (place < 0)
+            memset(row_of(image, channel, row), 0, (size_t)image->columns);
+        else
+            copy_every(values + place, stride, image->columns, row_of(image, channel, row));
+    }
+}
+
+void KERNEL(holm_draw_plane)(const holm_terrain *terrain, const holm_texture_def *def,
+                             const void *plane, const texel_image *image) {
+    const holm_grid *grid = &terrain->grid;
+    ptrdiff_t columns = image->columns;
+    for (int channel = 0; def->map == HOLM_MAP_WEIGHTS && channel < image->channels; channel++)
+        draw_channel(plane, terrain->settings.layer_count, def->layers[channel], image, channel);
+    for (int row = 0; def->map == HOLM_MAP_NORMALS && row < image->rows; row++) {
+        const uint16_t *near = (const uint16_t *)plane + row * (columns + 1);
+        normal_row(near, near + columns + 1, image->columns, half_step_slope(grid, &grid->x),
+                   half_step_slope(grid, &grid->z), row_of(image, 0, row), row_of(image, 1, row));
+    }
+    for (int row = 0; def->map == HOLM_MAP_HOLES && row < image->rows; row++) {
+        const uint8_t *holes = (const uint8_t *)plane + row * columns;
+        for (int i = 0; i < columns; i++)
+            row_of(image, 0, row)[i] = holes[i] ? UINT8_MAX : 0;
+    }
+}
+
 /* A tie goes to the even number, so that a long chain of mips does not drift. */
 HOT_INLINE uint8_t quarter_of(uint16_t sum) {
     return (uint8_t)((uint16_t)(sum + 1 + (sum >> 2 & 1)) >> 2);

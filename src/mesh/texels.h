@@ -18,6 +18,11 @@ DECLARE_KERNEL(void, holm_draw_map,
                (const holm_terrain *terrain, const holm_texture_def *def, int column, int row,
                 const texel_image *image));
 
+/* The same from an array over the image's cells, as the public reads give it. */
+DECLARE_KERNEL(void, holm_draw_plane,
+               (const holm_terrain *terrain, const holm_texture_def *def, const void *plane,
+                const texel_image *image));
+
 /* `half` has half the size, rounded up. */
 DECLARE_KERNEL(void, holm_halve_image, (const texel_image *image, const texel_image *half));
 

@@ -1,7 +1,7 @@
 /* A texture is made in tiles, each with its first mips while it is in the cache. What is left of
  * the tiles then makes up a small image, from which the last mips come. */
-#include "base/error.h"
 #include "base/tasks.h"
+#include "mesh/mesh_call.h"
 #include "mesh/texels.h"
 #include "terrain/region.h"
 
@@ -13,6 +13,9 @@ typedef struct {
     holm_texture layout;
     uint8_t *bytes;
     uint8_t *scratch; /* a tile and its mips, for each worker */
+    uint8_t *planes;  /* likewise: a tile of ground that is not in memory, if there is any */
+    size_t plane_size;
+    long failures;
     texel_image rest; /* mip TILE_MIPS − 1, if there are more */
 } texture_job;
 
@@ -89,26 +92,45 @@ static void repeat_edges(const texel_image *image, int columns, int rows) {
 
 /* The cells that a rectangle of texels is made from. */
 static holm_rect source_cells(const holm_terrain *terrain, holm_rect texels) {
-    texels.column = min_int(texels.column, terrain->grid.x.cells - 1);
-    texels.row = min_int(texels.row, terrain->grid.z.cells - 1);
-    return holm_intersect(texels, all_cells(terrain));
+    holm_rect all = all_cells(terrain);
+    texels.column = min_int(texels.column, all.column + all.columns - 1);
+    texels.row = min_int(texels.row, all.row + all.rows - 1);
+    return holm_intersect(texels, all);
 }
 
-static void draw_tile(const texture_job *job, holm_rect texels, const texel_image *image) {
+static bool compute_piece(const texture_job *job, holm_rect cells, uint8_t *plane,
+                          const texel_image *image) {
+    const holm_terrain *terrain = job->terrain;
+    holm_map map = job->def.map;
+    if (!(map == HOLM_MAP_NORMALS
+              ? holm_read_samples(terrain, samples_of(cells), (uint16_t *)plane, NULL)
+          : map == HOLM_MAP_HOLES ? holm_read_holes(terrain, cells, plane, NULL)
+                                  : holm_read_weights(terrain, cells, plane, NULL)))
+        return false;
+    DISPATCH(terrain->cpu, holm_draw_plane)(terrain, &job->def, plane, image);
+    return true;
+}
+
+static void draw_tile(texture_job *job, holm_rect texels, int worker, const texel_image *image) {
     const holm_terrain *terrain = job->terrain;
     holm_rect cells = source_cells(terrain, texels), patches = patches_of(cells);
     for (int i = 0; i < (int)area_of(patches); i++) {
-        holm_rect part = holm_intersect(cells, patch_in(terrain, patches, i)->cells);
+        int column = patches.column + i % patches.columns, row = patches.row + i / patches.columns;
+        holm_rect part = holm_intersect(cells, holm_patch_cells(&terrain->grid, column, row));
         texel_image piece =
             part_of(*image, (holm_rect){part.column - cells.column, part.row - cells.row,
                                         part.columns, part.rows});
-        DISPATCH(terrain->cpu, holm_draw_map)(terrain, &job->def, part.column, part.row, &piece);
+        if (patch_at(terrain, column, row)->samples)
+            DISPATCH(terrain->cpu, holm_draw_map)
+        (terrain, &job->def, part.column, part.row, &piece);
+        else if (!compute_piece(job, part, job->planes + (size_t)worker * job->plane_size, &piece))
+            add_atomically(&job->failures, 1);
     }
     repeat_edges(image, cells.columns, cells.rows);
 }
 
 static void make_tile(void *data, int item, int worker) {
-    const texture_job *job = data;
+    texture_job *job = data;
     holm_rect all = job->def.cells;
     int across = divide_up(all.columns, TILE);
     int column = item % across * TILE, row = item / across * TILE;
@@ -116,7 +138,7 @@ static void make_tile(void *data, int item, int worker) {
         holm_intersect(all, (holm_rect){all.column + column, all.row + row, TILE, TILE});
     texel_image image = image_at(job->scratch + (size_t)worker * chain_size(TILE, TILE),
                                  channels_of(job->def.format), texels.columns, texels.rows);
-    draw_tile(job, texels, &image);
+    draw_tile(job, texels, worker, &image);
     for (int mip = 0; mip < min_int(job->layout.mip_count, TILE_MIPS); mip++) {
         image = mip ? halve(job->terrain->cpu, &image) : image;
         write_mip(job, image, mip, column >> mip, row >> mip);
@@ -134,18 +156,24 @@ static void make_tile(void *data, int item, int worker) {
 
 static bool fill_texture(texture_job *job, holm_error *error) {
     const holm_terrain *terrain = job->terrain;
-    holm_rect cells = job->def.cells, patches;
-    if (!holm_find_region(terrain, source_cells(terrain, cells), CELLS, job, &patches, error))
+    holm_rect cells = job->def.cells, source = source_cells(terrain, cells), patches;
+    if (!is_endless(terrain) && !holm_find_region(terrain, source, CELLS, job, &patches, error))
         return false;
+    if (any_absent(terrain, patches_of(source)))
+        job->plane_size =
+            (size_t)heap_cost((uint64_t)PATCH_SAMPLES * PATCH_SAMPLES *
+                              (uint64_t)max_int(terrain->settings.layer_count, sizeof(uint16_t)));
     int tiles = divide_up(cells.columns, TILE) * divide_up(cells.rows, TILE);
     int rest_columns = divide_up(cells.columns, 1 << (TILE_MIPS - 1));
     int rest_rows = divide_up(cells.rows, 1 << (TILE_MIPS - 1));
-    size_t tiles_size = (size_t)holm_worker_count(&terrain->tasks, tiles) * chain_size(TILE, TILE);
+    size_t workers = (size_t)holm_worker_count(&terrain->tasks, tiles);
+    size_t tiles_size = workers * (chain_size(TILE, TILE) + job->plane_size);
     size_t size = tiles_size + chain_size(rest_columns, rest_rows);
     holm_heap heap = heap_beside(terrain);
     job->scratch = holm_allocate(&heap, size, error);
     if (!job->scratch)
         return false;
+    job->planes = job->scratch + workers * chain_size(TILE, TILE);
     job->rest =
         image_at(job->scratch + tiles_size, channels_of(job->def.format), rest_columns, rest_rows);
     holm_run_items(&terrain->tasks, make_tile, job, 0, tiles);
@@ -154,7 +182,11 @@ static bool fill_texture(texture_job *job, holm_error *error) {
         write_mip(job, job->rest, mip, 0, 0);
     }
     holm_release(&heap, job->scratch, size);
-    return true;
+    return !job->failures ||
+           FAIL(
+               error, HOLM_ERROR_NOT_LOADED,
+               "some of the ground is not loaded, and cannot be computed: the host's store has its "
+               "edits, or the generator failed");
 }
 
 static bool check_sides(int width, int height, holm_error *error) {
@@ -176,8 +208,7 @@ static bool check_def(const holm_terrain *terrain, const holm_texture_def *def, 
                         def->layers[i], terrain->settings.layer_count);
     }
     holm_rect cells = def->cells;
-    if (cells.column < 0 || cells.column >= terrain->grid.x.cells || cells.row < 0 ||
-        cells.row >= terrain->grid.z.cells)
+    if (!holds(all_cells(terrain), cells.column, cells.row))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "column %d, row %d is not a cell of the terrain",
                     cells.column, cells.row);
     return check_sides(cells.columns, cells.rows, error);
@@ -213,6 +244,8 @@ bool holm_make_texture(const holm_terrain *terrain, const holm_texture_def *def,
                     "a cell map has no normal or weight maps; see holm_make_cell_image");
     texture_job job = {
         .terrain = terrain, .def = def ? *def : (holm_texture_def){0}, .bytes = bytes};
+    if (!check_not_whole(terrain, job.def.cells, error))
+        return false;
     if (is_unset(job.def.cells))
         job.def.cells = (holm_rect){0, 0, divide_up(terrain->grid.x.cells, BC_SIDE) * BC_SIDE,
                                     divide_up(terrain->grid.z.cells, BC_SIDE) * BC_SIDE};
