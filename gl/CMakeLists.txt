@@ -17,7 +17,7 @@ file(CONFIGURE OUTPUT generated/shaders.h CONTENT "${arrays}")
 
 holm_add_objects(holm_gl_objects
     blocks.c chunks.c ground.c host_state.c instances.c lattice.c materials.c pages.c patches.c
-    programs.c renderer.c shadows.c)
+    programs.c reach.c renderer.c ring.c shadows.c)
 target_include_directories(holm_gl_objects SYSTEM PRIVATE
     ${EPOXY_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

@@ -4,6 +4,7 @@
 
 #include "holm/blocks.h"
 #include "holm/lattice.h"
+#include "holm/stream.h"
 #include "mesh/camera.h"
 #include "mesh/indices.h"
 #include "terrain/rect.h"
@@ -38,7 +39,8 @@ typedef struct {
 struct chunk_store {
     const chunk_style *style;
     int size;
-    holm_rect all; /* counted in chunks */
+    holm_rect all;  /* counted in chunks */
+    holm_rect kept; /* likewise: the only ones that may have a mesh */
     device_chunk *chunks;
     holm_mesh staging;
     chunk_vertex *packed;
@@ -72,6 +74,7 @@ bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *er
     *store = (chunk_store){style,
                            size,
                            all_chunks(cells, size),
+                           {0},
                            (device_chunk *)(store + 1),
                            .staging = {.vertex_capacity = vertices, .index_capacity = indices},
                            .memory_size = memory_size};
@@ -121,21 +124,41 @@ static void make_stale(const holm_gl *gl, int column, int row) {
 bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error) {
     if (gl->revision == holm_revision(gl->terrain))
         return true;
-    size_t count = holm_changes_since(gl->terrain, gl->revision, NULL, 0);
-    size_t size = (count + 1) * sizeof(holm_change);
-    holm_change *changes = holm_allocate(&gl->heap, size, error);
-    if (!changes)
+    holm_list changes = {0};
+    if (!holm_gl_list_changes(gl, &changes, error))
         return false;
-    holm_changes_since(gl->terrain, gl->revision, changes, count);
-    gl->info = holm_describe(gl->terrain);
     gl->revision = holm_revision(gl->terrain);
-    for (size_t i = 0; i < count; i++) {
-        holm_rect stale = holm_stale_chunks(gl->terrain, changes[i].cells, gl->chunks->size);
+    for (size_t i = 0; i < changes.count; i++) {
+        holm_rect cells = ((holm_change *)changes.items)[i].cells;
+        holm_rect stale = holm_stale_chunks(gl->terrain, cells, gl->chunks->size);
         for (int k = 0; k < (int)area_of(stale); k++)
             make_stale(gl, stale.column + k % stale.columns, stale.row + k / stale.columns);
     }
-    holm_release(&gl->heap, changes, size);
+    holm_release_list(&changes, &gl->heap);
     return true;
+}
+
+/* Frees the meshes of chunks that have left the window, or the terrain's memory. */
+static void follow_window(const holm_gl *gl) {
+    chunk_store *store = gl->chunks;
+    holm_rect before = store->kept, *kept = &store->kept;
+    int size = store->size;
+    *kept = all_chunks(gl->window, size);
+    kept->column = gl->window.column / size;
+    kept->row = gl->window.row / size;
+    for (int i = 0; gl->is_streamed && i < (int)area_of(before); i++) {
+        int column = before.column + i % before.columns, row = before.row + i / before.columns;
+        if (!holds(*kept, column, row))
+            drop_mesh(chunk_at(gl, column, row));
+    }
+    for (int i = 0; gl->is_streamed && i < (int)area_of(*kept); i++) {
+        int column = kept->column + i % kept->columns, row = kept->row + i / kept->columns;
+        device_chunk *chunk = chunk_at(gl, column, row);
+        if (chunk->is_loaded && !holm_is_resident(gl->terrain, column * size, row * size)) {
+            chunk->is_loaded = false;
+            drop_mesh(chunk);
+        }
+    }
 }
 
 static holm_point corner_of(const holm_settings *settings, int column, int row) {
@@ -251,11 +274,12 @@ bool holm_gl_fill_chunks(holm_gl *gl, const holm_camera *camera, const holm_gl_f
                          holm_gl_stats *stats, holm_error *error) {
     frustum view = frustum_of(camera);
     double pixels = frame->full_detail ? 0 : WIDEST_COARSE_CELL * frame->pixel_error;
-    int shadow_level =
-        level_within(gl, pixels * point_length(extent_of(&gl->info)) / gl->shadows.size);
-    holm_rect all = gl->chunks->all;
-    for (int i = 0; i < (int)area_of(all); i++) {
-        int column = i % all.columns, row = i / all.columns;
+    int shadow_level = level_within(
+        gl, pixels * point_length(box_over(&gl->info, gl->window).extent) / gl->shadows.size);
+    follow_window(gl);
+    holm_rect kept = gl->chunks->kept;
+    for (int i = 0; i < (int)area_of(kept); i++) {
+        int column = kept.column + i % kept.columns, row = kept.row + i / kept.columns;
         device_chunk *chunk = chunk_at(gl, column, row);
         view_box bounds = bounds_of(gl, column, row, camera);
         bool is_seen = is_in_view(&view, &bounds);
@@ -300,10 +324,11 @@ void holm_gl_draw_chunks(const holm_gl *gl, GLuint program, const holm_camera *c
     GLint level = glGetUniformLocation(program, "u_level");
     /* Going the way the camera looks lets the depth test spare the hidden pixels. */
     holm_point ahead = clip_row(camera, CLIP_Z).normal;
-    for (int i = 0; i < (int)area_of(store->all); i++) {
-        int column = i % store->all.columns, row = i / store->all.columns;
-        column = ahead.x < 0 ? store->all.columns - 1 - column : column;
-        row = ahead.z < 0 ? store->all.rows - 1 - row : row;
+    holm_rect kept = store->kept;
+    for (int i = 0; i < (int)area_of(kept); i++) {
+        int column = i % kept.columns, row = i / kept.columns;
+        column = kept.column + (ahead.x < 0 ? kept.columns - 1 - column : column);
+        row = kept.row + (ahead.z < 0 ? kept.rows - 1 - row : row);
         const device_chunk *chunk = chunk_at(gl, column, row);
         view_box bounds = bounds_of(gl, column, row, camera);
         if (!chunk->index_count || !is_in_view(&view, &bounds))
@@ -324,8 +349,9 @@ void holm_gl_draw_props(const holm_gl *gl, GLuint program, const holm_camera *ca
                         holm_gl_stats *stats) {
     const chunk_store *store = gl->chunks;
     frustum view = frustum_of(camera);
-    for (int i = 0; i < (int)area_of(store->all); i++) {
-        int column = i % store->all.columns, row = i / store->all.columns;
+    holm_rect kept = store->kept;
+    for (int i = 0; i < (int)area_of(kept); i++) {
+        int column = kept.column + i % kept.columns, row = kept.row + i / kept.columns;
         const device_chunk *chunk = chunk_at(gl, column, row);
         if (!chunk->buffers[PROP_BUFFER])
             continue;

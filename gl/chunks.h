@@ -24,7 +24,7 @@ extern const chunk_style holm_gl_block_chunks, holm_gl_lattice_chunks;
 bool holm_gl_create_chunks(holm_gl *gl, const chunk_style *style, holm_error *error);
 void holm_gl_release_chunks(holm_gl *gl);
 
-/* Brings `info` up to the terrain's revision, and notes which chunks that makes stale. */
+/* Notes which chunks the terrain's changes have made stale. */
 bool holm_gl_follow_chunks(holm_gl *gl, holm_error *error);
 
 /* Meshes and uploads what a frame needs and does not have. */

@@ -1,5 +1,5 @@
 /* The terrain's textures on the device, kept up to date with it. */
-#include "renderer.h"
+#include "pages.h"
 
 #include "terrain/coordinates.h"
 
@@ -46,6 +46,10 @@ static GLuint allocate_map(const holm_gl *gl, texture_unit unit, holm_rect cells
     GLenum target = target_of(unit), stored = STORED_AS[def.format],
            channels = channels_of(def.format);
     GLuint texture = new_texture(unit, GL_LINEAR_MIPMAP_LINEAR, GL_CLAMP_TO_EDGE);
+    if (gl->is_streamed && gl->window.columns < gl->info.cells.columns)
+        glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_REPEAT);
+    if (gl->is_streamed && gl->window.rows < gl->info.cells.rows)
+        glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_REPEAT);
     glTexParameteri(target, GL_TEXTURE_MAX_LEVEL, layout.mip_count - 1);
     sharpen_slants(gl, target);
     for (int mip = 0, slices = weight_slices(gl); mip < layout.mip_count; mip++) {
@@ -67,7 +71,8 @@ static GLuint allocate_map(const holm_gl *gl, texture_unit unit, holm_rect cells
 }
 
 static void allocate_page(const holm_gl *gl, texture_page *page) {
-    holm_rect samples = samples_of(holm_intersect(page->held, gl->info.cells));
+    holm_rect samples =
+        samples_of(gl->is_streamed ? page->held : holm_intersect(page->held, gl->info.cells));
     page->textures[HEIGHTS_UNIT] = new_texture(HEIGHTS_UNIT, GL_NEAREST, GL_CLAMP_TO_EDGE);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_R16UI, samples.columns, samples.rows, 0, GL_RED_INTEGER,
                  GL_UNSIGNED_SHORT, NULL);
@@ -92,10 +97,16 @@ void holm_gl_release_pages(holm_gl *gl) {
     gl->revision = 0;
 }
 
-static bool allocate_pages(holm_gl *gl, holm_error *error) {
+bool holm_gl_pages_suit(const holm_gl *gl) {
+    return gl->pages && !(gl->info.used_layers & ~gl->paged_layers) &&
+           gl->info.has_holes <= gl->paged_holes;
+}
+
+bool holm_gl_allocate_pages(holm_gl *gl, holm_error *error) {
     holm_gl_release_pages(gl);
     glGetError(); /* an earlier one would hide ours */
-    holm_rect cells = gl->info.cells;
+    holm_rect ring = {0, 0, gl->ring.columns * PATCH_CELLS, gl->ring.rows * PATCH_CELLS};
+    holm_rect cells = gl->is_streamed ? ring : gl->info.cells;
     holm_rect padded = {0, 0, whole_patches(cells.columns), whole_patches(cells.rows)};
     int width = page_side(gl, cells.columns), height = page_side(gl, cells.rows);
     int across = divide_up(cells.columns, width), count = across * divide_up(cells.rows, height);
@@ -118,12 +129,10 @@ static bool allocate_pages(holm_gl *gl, holm_error *error) {
     return FAIL(error, HOLM_ERROR_DEVICE, "the device has no memory for the terrain's textures");
 }
 
-typedef struct {
-    holm_gl *gl;
-    const texture_page *page;
-    uint8_t *staging;
-    holm_gl_stats *stats;
-} uploader;
+size_t holm_gl_staging_size(int patches) {
+    enum { BYTES_PER_CELL = 3 }; /* RG8 with its mips */
+    return (size_t)min_int(patches, LONGEST_RUN) * PATCH_CELLS * PATCH_CELLS * BYTES_PER_CELL;
+}
 
 static bool upload_heights(const uploader *to, holm_rect samples, holm_error *error) {
     if (!holm_read_samples(to->gl->terrain, samples, (uint16_t *)to->staging, error))
@@ -136,20 +145,17 @@ static bool upload_heights(const uploader *to, holm_rect samples, holm_error *er
     return true;
 }
 
-static bool upload_map(const uploader *to, texture_unit unit, const holm_texture_def *def,
-                       int slice, holm_error *error) {
-    holm_texture layout;
-    if (!holm_make_texture(to->gl->terrain, def, &layout, to->staging, error))
-        return false;
+static void send_map(const uploader *to, texture_unit unit, const holm_texture_def *def,
+                     const holm_texture *layout, int slice) {
     GLenum target = target_of(unit), stored = STORED_AS[def->format],
            channels = channels_of(def->format);
     bind_texture(unit, to->page->textures[unit]);
-    for (int mip = 0; mip < layout.mip_count; mip++) {
+    for (int mip = 0; mip < layout->mip_count; mip++) {
         int x = (def->cells.column - to->page->held.column) >> mip;
         int y = (def->cells.row - to->page->held.row) >> mip;
-        int width = layout.mips[mip].width, height = layout.mips[mip].height;
-        GLsizei size = (GLsizei)layout.mips[mip].size;
-        const uint8_t *bytes = to->staging + layout.mips[mip].offset;
+        int width = layout->mips[mip].width, height = layout->mips[mip].height;
+        GLsizei size = (GLsizei)layout->mips[mip].size;
+        const uint8_t *bytes = to->staging + layout->mips[mip].offset;
         if (unit == WEIGHTS_UNIT && to->gl->is_compressed)
             glCompressedTexSubImage3D(target, mip, x, y, slice, width, height, 1, stored, size,
                                       bytes);
@@ -161,8 +167,30 @@ static bool upload_map(const uploader *to, texture_unit unit, const holm_texture
         else
             glTexSubImage2D(target, mip, x, y, width, height, channels, GL_UNSIGNED_BYTE, bytes);
     }
-    to->stats->uploaded += layout.size;
+    to->stats->uploaded += layout->size;
+}
+
+static bool upload_map(const uploader *to, texture_unit unit, const holm_texture_def *def,
+                       int slice, holm_error *error) {
+    holm_texture layout;
+    if (!holm_make_texture(to->gl->terrain, def, &layout, to->staging, error))
+        return false;
+    send_map(to, unit, def, &layout, slice);
     return true;
+}
+
+/* A compressed block of either byte alone decodes to it too. */
+void holm_gl_blank_patch(const uploader *to, holm_rect cells) {
+    for (texture_unit unit = NORMALS_UNIT; unit < PAGE_UNITS; unit++) {
+        holm_texture_def def = map_def(to->gl, unit, (holm_rect){0, 0, cells.columns, cells.rows});
+        holm_texture layout;
+        holm_make_texture(to->gl->terrain, &def, &layout, NULL, NULL);
+        memset(to->staging, unit == NORMALS_UNIT ? 128 : 0, layout.size);
+        def.cells = cells;
+        int slices = unit == WEIGHTS_UNIT ? weight_slices(to->gl) : to->page->textures[unit] != 0;
+        for (int slice = 0; slice < slices; slice++)
+            send_map(to, unit, &def, &layout, slice);
+    }
 }
 
 static bool upload_weights(const uploader *to, holm_rect patches, holm_error *error) {
@@ -192,7 +220,7 @@ static bool upload_run(const uploader *to, holm_change change, holm_rect patches
            upload_map(to, HOLES_UNIT, &holes, 0, error);
 }
 
-static bool upload_change(const uploader *to, holm_change change, holm_error *error) {
+bool holm_gl_upload_change(const uploader *to, holm_change change, holm_error *error) {
     holm_rect patches = patches_of(holm_intersect(change.cells, to->page->held));
     for (int row = patches.row; row < patches.row + patches.rows; row++) {
         for (int done = 0; done < patches.columns; done += LONGEST_RUN) {
@@ -207,20 +235,15 @@ static bool upload_change(const uploader *to, holm_change change, holm_error *er
 }
 
 static bool upload_changes(holm_gl *gl, holm_gl_stats *stats, holm_error *error) {
-    enum { BYTES_PER_CELL = 3 }; /* RG8 with its mips */
-    const size_t staging_size = (size_t)LONGEST_RUN * PATCH_CELLS * PATCH_CELLS * BYTES_PER_CELL;
-    size_t count = holm_changes_since(gl->terrain, gl->revision, NULL, 0);
-    size_t size = staging_size + count * sizeof(holm_change);
+    size_t size = holm_gl_staging_size(LONGEST_RUN);
     uploader to = {gl, NULL, holm_allocate(&gl->heap, size, error), stats};
-    if (!to.staging)
-        return false;
-    holm_change *changes = (holm_change *)(to.staging + staging_size);
-    holm_changes_since(gl->terrain, gl->revision, changes, count);
-    bool ok = true;
+    holm_list changes = {0};
+    bool ok = to.staging && holm_gl_list_changes(gl, &changes, error);
     for (to.page = gl->pages; to.page < gl->pages + gl->page_count; to.page++) {
-        for (size_t i = 0; ok && i < count; i++)
-            ok = upload_change(&to, changes[i], error);
+        for (size_t i = 0; ok && i < changes.count; i++)
+            ok = holm_gl_upload_change(&to, ((holm_change *)changes.items)[i], error);
     }
+    holm_release_list(&changes, &gl->heap);
     holm_release(&gl->heap, to.staging, size);
     return ok;
 }
@@ -229,10 +252,8 @@ bool holm_gl_update_pages(holm_gl *gl, holm_gl_stats *stats, holm_error *error) 
     uint64_t revision = holm_revision(gl->terrain);
     if (gl->revision == revision)
         return true;
-    gl->info = holm_describe(gl->terrain);
-    bool has_room = gl->pages && !(gl->info.used_layers & ~gl->paged_layers) &&
-                    gl->info.has_holes <= gl->paged_holes;
-    if ((!has_room && !allocate_pages(gl, error)) || !upload_changes(gl, stats, error))
+    if ((!holm_gl_pages_suit(gl) && !holm_gl_allocate_pages(gl, error)) ||
+        !upload_changes(gl, stats, error))
         return false;
     gl->revision = revision;
     return true;

@@ -1,6 +1,7 @@
 /* The shared patch mesh on the device, drawn once for each level. */
-#include "renderer.h"
+#include "pages.h"
 
+#include "mesh/camera.h"
 #include "terrain/rect.h"
 
 enum { VERTEX_ATTRIBUTE, PATCH_ATTRIBUTE };
@@ -39,19 +40,31 @@ static void use_page(GLuint program, const texture_page *page) {
     glUniform2i(glGetUniformLocation(program, "u_page"), page->held.column, page->held.row);
 }
 
-static const texture_page *page_of(const holm_gl *gl, const holm_draw *draw) {
+static texture_page page_of(const holm_gl *gl, const holm_draw *draw) {
+    if (gl->is_streamed)
+        return holm_gl_ring_page(gl, draw->column, draw->row);
     const texture_page *page = gl->pages;
     while (!holds(page->drawn, draw->column, draw->row))
         page++;
-    return page;
+    return *page;
+}
+
+static bool is_drawn(const holm_draw *draw, holm_rect cells, double reach) {
+    if (!holds(cells, draw->column, draw->row))
+        return false;
+    holm_point low = {draw->low[0], 0, draw->low[2]}, high = {draw->high[0], 0, draw->high[2]};
+    holm_point half = point_scale(point_sub(high, low), 0.5);
+    return isinf(reach) || level_distance_to(&(view_box){point_add(low, half), half}) < reach;
 }
 
 static void use_list(const holm_gl *gl, GLuint program, const holm_draw_list *list) {
     const holm_settings *settings = &gl->info.settings;
     glUniform3iv(glGetUniformLocation(program, "u_anchor"), 1, list->anchor);
     glUniform3fv(glGetUniformLocation(program, "u_anchor_position"), 1, list->anchor_position);
-    glUniform2i(glGetUniformLocation(program, "u_cells"), settings->columns - 1,
-                settings->rows - 1);
+    holm_rect cells = gl->info.cells;
+    glUniform2i(glGetUniformLocation(program, "u_cells"), cells.column + cells.columns,
+                cells.row + cells.rows);
+    set_int(program, "u_is_endless", settings->is_endless);
     set_point(program, "u_units",
               (holm_point){settings->spacing_x, settings->height_step, settings->spacing_z});
     set_int(program, "u_has_holes", gl->paged_holes);
@@ -62,18 +75,22 @@ static void use_list(const holm_gl *gl, GLuint program, const holm_draw_list *li
 }
 
 bool holm_gl_draw_patches(holm_gl *gl, GLuint program, const holm_camera *camera,
-                          const holm_draw_list *list, holm_gl_stats *stats, holm_error *error) {
+                          const holm_draw_list *list, double reach, holm_gl_stats *stats,
+                          holm_error *error) {
     if (!gl->patch_array && !upload_mesh(gl, error))
         return false;
     set_matrix(program, "u_view_projection", camera->view_projection);
     use_list(gl, program, list);
     for (int first = 0, end = 0; first < list->count; first = end) {
+        end = first + 1;
+        if (!is_drawn(&list->draws[first], gl->window, reach))
+            continue;
         int level = list->draws[first].level;
-        const texture_page *page = page_of(gl, &list->draws[first]);
+        texture_page page = page_of(gl, &list->draws[first]);
         while (end < list->count && list->draws[end].level == level &&
-               holds(page->drawn, list->draws[end].column, list->draws[end].row))
+               is_drawn(&list->draws[end], page.drawn, reach))
             end++;
-        use_page(program, page);
+        use_page(program, &page);
         set_int(program, "u_level", level);
         glVertexAttribIPointer(PATCH_ATTRIBUTE, 2, GL_INT, sizeof(holm_draw),
                                at_offset((size_t)first * sizeof(holm_draw)));
@@ -82,6 +99,7 @@ bool holm_gl_draw_patches(holm_gl *gl, GLuint program, const holm_camera *camera
             GL_TRIANGLES, (GLsizei)indices,
             index_size(gl) == sizeof(uint16_t) ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
             at_offset(gl->mesh.levels[level].first_index * index_size(gl)), end - first);
+        stats->patches += end - first;
         stats->draw_calls++;
         stats->triangles += (uint64_t)(end - first) * indices / 3;
     }

@@ -1,6 +1,8 @@
 /* The renderer's life, and the passes of a frame. */
 #include "host_state.h"
 
+#include "holm/stream.h"
+
 #include <string.h>
 
 enum { DEFAULT_SHADOW_SIZE = 2048, SMALLEST_TEXTURE = 1024 };
@@ -44,6 +46,9 @@ static bool ask_device(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
 
 static bool prepare(holm_gl *gl, const holm_gl_def *def, holm_error *error) {
     gl->info = holm_describe(gl->terrain);
+    gl->is_streamed = holm_describe_cache(gl->terrain).budget > 0;
+    gl->window = gl->is_streamed ? (holm_rect){0} : gl->info.cells;
+    gl->reach = INFINITY;
     if (!ask_device(gl, def, error) || !holm_gl_check_materials(def, error) ||
         !holm_gl_build_programs(gl, error))
         return false;
@@ -92,6 +97,12 @@ static double wrapped(double position) {
     return position - floor(position / WORLD_PERIOD) * WORLD_PERIOD;
 }
 
+/* An endless terrain has that of an island of a usual size. */
+static double usual_haze(const holm_info *info) {
+    holm_rect cells = info->settings.is_endless ? (holm_rect){0, 0, 4096, 4096} : info->cells;
+    return max_double(4 * point_length(box_over(info, cells).extent), LEAST_HAZE_DISTANCE);
+}
+
 /* Uses a program, with what every one knows of the camera, the air and the water. */
 static GLuint begin_pass(const holm_gl *gl, program_name name, const holm_camera *camera,
                          const holm_gl_frame *frame) {
@@ -100,15 +111,14 @@ static GLuint begin_pass(const holm_gl *gl, program_name name, const holm_camera
     holm_point eye = camera->position;
     double water = info->settings.water_level;
     double lowest = info->settings.has_water ? water : info->height_min;
-    double haze = frame->haze_distance > 0
-                      ? frame->haze_distance
-                      : max_double(4 * point_length(extent_of(info)), LEAST_HAZE_DISTANCE);
+    double haze = frame->haze_distance > 0 ? frame->haze_distance : usual_haze(info);
     double haze_height = max_double(2 * (info->height_max - lowest), haze / 20);
     glUseProgram(program);
     set_matrix(program, "u_view_projection", camera->view_projection);
     set_point(program, "u_world", (holm_point){wrapped(eye.x), wrapped(eye.y), wrapped(eye.z)});
     set_point(program, "u_sun", frame->sun);
     set_point(program, "u_haze", (holm_point){1 / haze, lowest - eye.y, 1 / haze_height});
+    set_float(program, "u_fog", 1 / max_double(gl->reach, 1e-6));
     set_float(program, "u_time", wrapped(frame->time));
     set_int(program, "u_has_water", !frame->no_water);
     set_float(program, "u_water_height", water - eye.y);
@@ -148,7 +158,8 @@ static bool draw_wireframe(holm_gl *gl, const holm_camera *camera, double pixel_
     glEnable(GL_POLYGON_OFFSET_LINE);
     glPolygonOffset(-1, -1);
     glDepthMask(GL_FALSE);
-    bool ok = holm_gl_draw_ground(gl, program, camera, pixel_error, &(holm_gl_stats){0}, error);
+    bool ok = holm_gl_draw_ground(gl, program, camera, pixel_error, gl->reach, &(holm_gl_stats){0},
+                                  error);
     glDepthMask(GL_TRUE);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
@@ -164,7 +175,7 @@ static bool draw_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_fr
     if (gl->chunks)
         glEnable(GL_CULL_FACE);
     bool ok =
-        holm_gl_draw_ground(gl, program, camera, pixel_error, stats, error) &&
+        holm_gl_draw_ground(gl, program, camera, pixel_error, gl->reach, stats, error) &&
         (!frame->wireframe || !gl->is_desktop || draw_wireframe(gl, camera, pixel_error, error));
     glEnable(GL_CULL_FACE);
     holm_gl_draw_things(gl, begin_lit_pass(gl, INSTANCE_PROGRAM, camera, frame), camera, frame,
@@ -192,8 +203,9 @@ static void draw_sky_and_sea(const holm_gl *gl, const host_state *host, const ho
 }
 
 static bool settle_frame(const holm_gl *gl, holm_gl_frame *frame, holm_error *error) {
-    if (!(frame->pixel_error >= 0 && frame->haze_distance >= 0 && is_finite_point(frame->sun) &&
-          isfinite(frame->time) && (unsigned)frame->mode <= HOLM_GL_LEVELS))
+    if (!(frame->pixel_error >= 0 && frame->haze_distance >= 0 && frame->view_radius >= 0 &&
+          is_finite_point(frame->sun) && isfinite(frame->time) &&
+          (unsigned)frame->mode <= HOLM_GL_LEVELS))
         return FAIL(error, HOLM_ERROR_ARGUMENT,
                     "the frame has a negative or NaN value, or an unknown mode");
     frame->pixel_error = frame->pixel_error > 0 ? frame->pixel_error : 1;
@@ -222,6 +234,7 @@ bool holm_gl_draw(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *f
     if (ok)
         draw_sky_and_sea(gl, &host, camera, &settled, &counted);
     holm_gl_give_back(&host);
+    counted.view_radius = gl->reach;
     if (ok && stats)
         *stats = counted;
     return ok;

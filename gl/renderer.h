@@ -3,7 +3,7 @@
 #define HOLM_RENDERER_H
 
 #include "base/error.h"
-#include "base/heap.h"
+#include "base/list.h"
 #include "base/point.h"
 #include "holm/cells.h"
 #include "holm/gl.h"
@@ -42,6 +42,13 @@ typedef struct {
     GLuint textures[PAGE_UNITS];
 } texture_page;
 
+/* The patches of a terrain with a cache take turns in one page, which wraps round. */
+typedef struct {
+    int columns, rows; /* patches */
+    holm_rect window;  /* as the renderer's was, when the slots were filled */
+    holm_list slots;   /* row by row */
+} patch_ring;
+
 typedef struct {
     holm_point middle, extent; /* metres */
 } world_box;
@@ -72,6 +79,10 @@ struct holm_gl {
     bool is_desktop, is_compressed, is_anisotropic;
     GLuint programs[PROGRAMS];
 
+    bool is_streamed; /* the terrain has a cache */
+    holm_rect window; /* the cells that are kept on the device: all of them, unless it is */
+    double reach;     /* metres from the camera, on the map, to where fog hides all; or INFINITY */
+
     chunk_store *chunks; /* NULL for smooth terrain, which has patches and pages instead */
 
     holm_lod *lod;
@@ -82,6 +93,7 @@ struct holm_gl {
     texture_page *pages;
     uint32_t paged_layers; /* those that the pages have room for */
     bool paged_holes;
+    patch_ring ring;
 
     GLuint grain, images;
     double image_metres[HOLM_MAX_LAYERS]; /* 0 for a layer with no image */
@@ -147,15 +159,14 @@ static inline void set_matrix(GLuint program, const char *name, const float *mat
     glUniformMatrix4fv(glGetUniformLocation(program, name), 1, GL_FALSE, matrix);
 }
 
-/* The terrain's size in metres, and its middle. */
-static inline holm_point extent_of(const holm_info *info) {
+/* Some cells, from the base to the highest ground. */
+static inline world_box box_over(const holm_info *info, holm_rect cells) {
     const holm_settings *settings = &info->settings;
-    return (holm_point){info->cells.columns * settings->spacing_x, info->height_max - info->base,
-                        info->cells.rows * settings->spacing_z};
-}
-static inline holm_point middle_of(const holm_info *info) {
-    holm_point corner = {info->settings.origin_x, info->base, info->settings.origin_z};
-    return point_along(corner, extent_of(info), 0.5);
+    holm_point corner = {settings->origin_x + cells.column * settings->spacing_x, info->base,
+                         settings->origin_z + cells.row * settings->spacing_z};
+    holm_point extent = {cells.columns * settings->spacing_x, info->height_max - info->base,
+                         cells.rows * settings->spacing_z};
+    return (world_box){point_along(corner, extent, 0.5), extent};
 }
 
 /* How far props, and a cell map's skirt, may reach from the ground in any direction. */
@@ -173,9 +184,16 @@ void holm_gl_release_ground(holm_gl *gl);
 bool holm_gl_update_ground(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
                            holm_gl_stats *stats, holm_error *error);
 
-/* With the program in use. Chunks keep the levels that the update gave them. */
+/* Sets `reach` and `window` for a frame of a terrain with a cache. */
+void holm_gl_follow_camera(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame);
+
+/* Fills an empty list with the holm_changes since `revision`. */
+bool holm_gl_list_changes(holm_gl *gl, holm_list *changes, holm_error *error);
+
+/* With the program in use. Chunks keep the levels that the update gave them. What is past `reach`
+ * may be left out. */
 bool holm_gl_draw_ground(holm_gl *gl, GLuint program, const holm_camera *camera, double pixel_error,
-                         holm_gl_stats *stats, holm_error *error);
+                         double reach, holm_gl_stats *stats, holm_error *error);
 
 /* The ground's props and the frame's batches, with an instance program in use. */
 void holm_gl_draw_things(const holm_gl *gl, GLuint program, const holm_camera *camera,
@@ -193,13 +211,10 @@ uint64_t holm_gl_hash_casters(const holm_gl_frame *frame);
 void holm_gl_draw_batches(const holm_gl *gl, GLuint program, const holm_camera *camera,
                           const holm_gl_frame *frame, bool only_casters, holm_gl_stats *stats);
 
-/* Brings the textures, and `info`, up to the terrain's revision. */
-bool holm_gl_update_pages(holm_gl *gl, holm_gl_stats *stats, holm_error *error);
-void holm_gl_release_pages(holm_gl *gl);
-
 /* Draws a list with the program in use. The first call uploads the patch mesh. */
 bool holm_gl_draw_patches(holm_gl *gl, GLuint program, const holm_camera *camera,
-                          const holm_draw_list *list, holm_gl_stats *stats, holm_error *error);
+                          const holm_draw_list *list, double reach, holm_gl_stats *stats,
+                          holm_error *error);
 
 bool holm_gl_check_materials(const holm_gl_def *def, holm_error *error);
 void holm_gl_make_grain(holm_gl *gl);

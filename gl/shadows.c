@@ -1,5 +1,5 @@
-/* One shadow map. Hills cast broad, soft shadows, so it covers the whole terrain. Props cast small
- * ones, so on a cell map it covers what the camera looks at. */
+/* One shadow map. Hills cast broad, soft shadows, so it covers all the terrain that the device has.
+ * Props cast small ones, so on a cell map it covers what the camera looks at. */
 #include "renderer.h"
 
 #include "mesh/camera.h"
@@ -29,9 +29,9 @@ static void narrow(double *middle, double *extent, double place, double side) {
     *extent = side;
 }
 
-static world_box box_to_cover(const holm_info *info, const holm_camera *camera) {
+static world_box box_to_cover(const holm_info *info, holm_rect cells, const holm_camera *camera) {
     const double least_cells = 32, widths = 3, shallowest = 0.3;
-    world_box box = {middle_of(info), extent_of(info)};
+    world_box box = box_over(info, cells);
     if (info->settings.style != HOLM_STYLE_CELLS)
         return box;
     double overhang = overhang_of(info), cell = info->settings.spacing_x;
@@ -83,7 +83,7 @@ static bool is_same(holm_point a, holm_point b) {
 bool holm_gl_update_shadows(holm_gl *gl, const holm_camera *camera, const holm_gl_frame *frame,
                             holm_error *error) {
     shadow_map *map = &gl->shadows;
-    world_box box = box_to_cover(&gl->info, camera);
+    world_box box = box_to_cover(&gl->info, gl->window, camera);
     uint64_t casters = holm_gl_hash_casters(frame);
     if (map->revision == gl->revision && map->casters == casters && is_same(frame->sun, map->sun) &&
         is_same(box.middle, map->box.middle) && is_same(box.extent, map->box.extent))
@@ -101,7 +101,7 @@ bool holm_gl_update_shadows(holm_gl *gl, const holm_camera *camera, const holm_g
     glClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
     GLuint program = gl->programs[PLAIN_PROGRAM];
     glUseProgram(program);
-    if (!holm_gl_draw_ground(gl, program, &map->camera, 1, &(holm_gl_stats){0}, error))
+    if (!holm_gl_draw_ground(gl, program, &map->camera, 1, INFINITY, &(holm_gl_stats){0}, error))
         return false;
     glUseProgram(program = gl->programs[PLAIN_INSTANCE_PROGRAM]);
     holm_gl_draw_things(gl, program, &map->camera, frame, true, &(holm_gl_stats){0});

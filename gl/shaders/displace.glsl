@@ -1,7 +1,7 @@
 // From a vertex of the flat patch to its place on the ground. See holm_draw_list.
 uniform usampler2D u_heights;
 uniform ivec2 u_page;  // the sample at the textures' first texel
-uniform ivec2 u_cells; // of the whole terrain
+uniform ivec2 u_cells; // the terrain's last sample
 uniform ivec3 u_anchor;
 uniform vec3 u_anchor_position;
 uniform vec3 u_units; // metres in a column, a height step and a row

@@ -36,10 +36,10 @@ vec3 shade(Ground ground, vec3 direction, float sunlit, float hollow) {
     return ground.albedo * light + ground.glow + sun_light() * sunlit * glint * 0.4 * ground.gloss;
 }
 
-// The bed fades out towards the terrain's edges, where the open sea takes over.
-float bed_distance(float depth, vec3 direction, vec2 margin) {
+// The bed fades out towards the terrain's edges and into the fog, where the open sea takes over.
+float bed_distance(float depth, vec3 direction, vec2 margin, float fog) {
     vec2 inside = min(margin / 0.07, 1.0);
-    return depth * (1.25 - 0.25 * abs(direction.y)) / max(inside.x * inside.y, 1e-4);
+    return depth * (1.25 - 0.25 * abs(direction.y)) / max(inside.x * inside.y * (1.0 - fog), 1e-4);
 }
 
 vec3 direction_to(vec3 position) {
@@ -70,11 +70,16 @@ vec4 seen_colour(Ground ground, Spot spot, float height, bool is_top, vec2 margi
     } else if (wet > 0.0) {
         Waves waves = waves_at(surface, footprint_of(water_before(at + spot.dx) - surface,
                                                      water_before(at + spot.dy) - surface));
-        vec3 below = through_water(colour, bed_distance(max(depth, 0.0), direction, margin), sunlit);
+        vec3 below = through_water(colour, bed_distance(max(depth, 0.0), direction, margin, fog_at(at)), sunlit);
         vec3 surf = 0.85 * (sky_light() + sun_light() * sunlit * max(u_sun.y, 0.0));
         vec3 water = mix(water_surface(below, waves, direction, sunlit), surf, 0.8 * foam(depth, waves));
         colour = mix(colour, water, u_mode == LEVELS ? 0.5 * wet : wet);
         position = surface;
     }
-    return for_display(through_haze(colour, position, direction));
+    colour = through_haze(colour, position, direction);
+    if (u_fog > 0.0 && u_has_water && u_water_height > 0.0)
+        colour = mix(colour, deep_water(1.0), fog_at(position));
+    else if (u_fog > 0.0)
+        colour = through_fog(colour, sky_colour(direction), position, direction);
+    return for_display(colour);
 }

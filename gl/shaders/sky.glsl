@@ -1,6 +1,7 @@
 // Light, sky and haze, in linear colour.
 uniform vec3 u_sun;
 uniform vec3 u_haze; // density at its floor; the floor, relative to the camera; thinning per metre
+uniform float u_fog; // 1 / the metres to where it hides all, or 0 for none
 uniform float u_time;
 
 // 1 by day, and 0 at sunset.
@@ -47,6 +48,18 @@ vec3 through_haze(vec3 colour, vec3 position, vec3 direction) {
     float density = abs(far - near) > 0.01 ? (exp(-near) - exp(-far)) / (far - near) : exp(-near);
     vec3 clear = exp2(-u_haze.x * density * length(position) * vec3(0.7, 0.95, 1.4));
     return mix(haze_colour(direction), colour, clear);
+}
+
+// The share that is hidden, where the ground that is loaded comes to an end.
+float fog_at(vec3 position) {
+    float share = smoothstep(0.3, 1.0, length(position.xz) * u_fog);
+    return share * share;
+}
+
+// It ends as the sky behind it, so that nothing has an outline there.
+vec3 through_fog(vec3 colour, vec3 sky, vec3 position, vec3 direction) {
+    float share = fog_at(position);
+    return mix(colour, mix(clear_sky(direction), sky, smoothstep(0.8, 1.0, share)), share);
 }
 
 // Rolls highlights off, encodes as sRGB, and dithers away the bands in the sky.

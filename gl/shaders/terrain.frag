@@ -1,4 +1,5 @@
 uniform sampler2D u_normals;
+uniform bool u_is_endless;
 
 in vec3 v_unclamped;
 out vec4 o_colour;
@@ -35,7 +36,7 @@ void main() {
     Spot spot = find_spot(texel);
     // Multisampling lets a sliver of the far side show along a crest.
     bool is_top = gl_FrontFacing || dot(spot.normal, direction_to(v_position)) < 0.25;
-    vec2 margin = min(v_cell + vec2(u_page), v_to_edge) / vec2(u_cells);
+    vec2 margin = u_is_endless ? vec2(1.0) : min(v_cell + vec2(u_page), v_to_edge) / vec2(u_cells);
     o_colour = u_mode == COLOURS ? vec4(blend_layers(spot, texel, vec2(0.0)).colour, 1.0)
                                  : seen_colour(ground_at(spot, texel), spot, true_height(), is_top, margin);
     if (is_cut())

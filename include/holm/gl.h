@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
     int32_t patch_size;  /* of smooth terrain; 0 means 256 */
     int32_t shadow_size; /* texels a side; 0 means 2048 */
-    /* A terrain past this is split over several textures. 0 means the device's; 1024 at least. */
+    /* A terrain past this is split over several textures; one with a cache is drawn no farther
+     * than about half as many cells from the camera. 0 means the device's; 1024 at least. */
     int32_t largest_texture;
     bool uncompressed;     /* as on a device without BC4 and BC5 */
     int32_t material_size; /* pixels a side, of every material that has them */
@@ -51,13 +52,17 @@ typedef struct {
     bool no_sky, no_water, no_shadows;
     const holm_gl_batch *batches;
     size_t batch_count;
+    /* Terrain with a cache ends in fog, this many metres from the camera on the map, or sooner if a
+     * patch in view is not loaded. 0 means only then. */
+    double view_radius;
 } holm_gl_frame;
 
 /* Of the view itself: the shadow map is drawn only when what it shows has changed. */
 typedef struct {
     int32_t patches, draw_calls; /* blocks and cell maps have chunks for patches */
     uint64_t triangles;
-    uint64_t uploaded; /* bytes of texture or mesh */
+    uint64_t uploaded;  /* bytes of texture or mesh */
+    double view_radius; /* metres, to where the fog hid all; INFINITY if there was none */
 } holm_gl_stats;
 
 /* The terrain must outlive the renderer. */
