@@ -15,7 +15,7 @@ install(TARGETS holm_tool)
 if(HOLM_GL)
     target_sources(holm_tool PRIVATE render.c view.c
         display/figure.c display/framing.c display/pictures.c display/rig.c display/stage.c
-        display/window.c)
+        display/streaming.c display/window.c)
     holm_load_on_demand(holm_tool SDL sdl2>=2.0.22)
     target_include_directories(holm_tool SYSTEM PRIVATE ${EPOXY_INCLUDE_DIRS} ${PNG_INCLUDE_DIRS})
     target_link_libraries(holm_tool PRIVATE holm::holm_gl)

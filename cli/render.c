@@ -1,10 +1,12 @@
 #include "display/framing.h"
 #include "display/pictures.h"
+#include "display/streaming.h"
 #include "display/window.h"
 #include "files.h"
 #include "output.h"
 
 #include <epoxy/gl.h>
+#include <holm/stream.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -84,22 +86,30 @@ static bool take_picture(stage *set, const holm_camera *camera, const holm_gl_fr
 
 static int render(const call *given, holm_terrain *terrain, holm_camera_def def,
                   holm_gl_frame frame) {
+    /* A map's frame is its limit. */
+    frame.view_radius = find_option(given, "map") ? INFINITY : view_radius(given, terrain);
     if (find_option(given, "map")) {
         place_map_camera(given, terrain, &def);
         frame.haze_distance = find_option(given, "haze") ? frame.haze_distance : INFINITY;
         /* Relief looks inside out unless the light comes from the top of a map. */
         frame.sun = find_option(given, "sun") ? frame.sun : (holm_point){-1, 1, -1};
-    } else {
-        place_camera(given, terrain, &def);
+    } else if (!place_camera(given, terrain, &def)) {
+        return EXIT_FAILURE;
     }
     holm_camera camera;
     holm_error error;
+    holm_point eye = def.position;
+    if (!load_for_queries(terrain, (holm_area){eye.x, eye.z, eye.x, eye.z}))
+        return EXIT_FAILURE;
     if (!finish_camera(terrain, def, &camera, &error))
         return report_failure(&error);
     window hidden;
     stage set = {0};
     bool ok = open_offscreen(&hidden) && set_stage(given, terrain, &set) &&
+              load_picture(terrain, &camera, &frame) &&
               take_picture(&set, &camera, &frame, given->operands[1]);
+    if (ok && is_streamed(terrain))
+        printf("%" PRIu64 " patches loaded\n", holm_describe_cache(terrain).loads);
     clear_stage(&set);
     close_window(&hidden);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
@@ -117,7 +127,7 @@ static int run(const call *given) {
     if (find_option(given, "map") &&
         (find_option(given, "camera") || find_option(given, "target") || find_option(given, "fov")))
         refuse_call(given, "--map is framed by --area, and takes no --camera, --target or --fov");
-    holm_terrain *terrain = open_terrain(given);
+    holm_terrain *terrain = open_to_show(given);
     int status = terrain ? render(given, terrain, def, frame) : EXIT_FAILURE;
     holm_destroy(terrain);
     return status;

@@ -1,6 +1,7 @@
 #include "base/point.h"
 #include "display/framing.h"
 #include "display/rig.h"
+#include "display/streaming.h"
 #include "display/window.h"
 #include "files.h"
 #include "import.h"
@@ -26,10 +27,12 @@ static const option OPTIONS[] = {{"window", "WxH", "its size (default: 1280x720)
 static const double FOLLOWING_DISTANCE = 16; /* cells */
 
 typedef struct {
-    const holm_terrain *terrain;
+    holm_terrain *terrain;
+    follower loader;
     window shown;
     stage set;
     holm_camera_def start;
+    rig_mode first_mode;
     rig rig;
     holm_camera camera; /* of the last frame */
     holm_gl_frame frame;
@@ -40,19 +43,36 @@ typedef struct {
     bool is_closed;
 } viewer;
 
+/* Rays stop in the fog, since past it they would compute endless ground. */
+static double sight_of(const viewer *view) {
+    return fmin(hypot(view->loader.radius, clearance(view->terrain, view->camera.position)), 1e10);
+}
+
+static void go_to_start(viewer *view) {
+    view->rig =
+        (rig){view->terrain, view->start.position, view->start.target, .mode = view->first_mode};
+}
+
+/* A walker cannot wait for the ground. */
+static bool load_underfoot(const viewer *view, holm_point place) {
+    const double reach = 32; /* metres: more than the longest step */
+    return load_for_queries(view->terrain, (holm_area){place.x - reach, place.z - reach,
+                                                       place.x + reach, place.z + reach});
+}
+
 /* `x` and `y` are in the window's units, which may not be pixels. */
 static bool pick(const viewer *view, double x, double y, holm_hit *hit) {
-    const double reach = 1e10;
     int width, height;
     view->shown.sdl.SDL_GetWindowSize(view->shown.handle, &width, &height);
     holm_ray ray = holm_camera_ray(&view->camera, x * view->camera.width / width,
-                                   y * view->camera.height / height, reach);
+                                   y * view->camera.height / height, sight_of(view));
     return holm_cast_ray(view->terrain, &ray, hit) == HOLM_HIT;
 }
 
 /* Does nothing where there is no ground. */
 static void walk_from(viewer *view, holm_point place) {
-    if (holm_height(view->terrain, place.x, place.z, &place.y) == HOLM_HIT)
+    if (load_underfoot(view, place) &&
+        holm_height(view->terrain, place.x, place.z, &place.y) == HOLM_HIT)
         start_walking(&view->rig, place);
 }
 
@@ -63,8 +83,8 @@ static void follow_figure(viewer *view) {
 
 static void press_key(viewer *view, SDL_Keycode key) {
     holm_hit hit;
-    holm_ray ahead =
-        holm_camera_ray(&view->camera, view->camera.width / 2.0, view->camera.height / 2.0, 1e10);
+    holm_ray ahead = holm_camera_ray(&view->camera, view->camera.width / 2.0,
+                                     view->camera.height / 2.0, sight_of(view));
     bool sees_ground = holm_cast_ray(view->terrain, &ahead, &hit) == HOLM_HIT && hit.fraction > 0;
     if (key == SDLK_f) {
         view->rig.mode = view->rig.mode == FLYING ? ORBITING : FLYING;
@@ -79,8 +99,7 @@ static void press_key(viewer *view, SDL_Keycode key) {
     if (key == SDLK_l)
         view->frame.mode = view->frame.mode == HOLM_GL_LEVELS ? HOLM_GL_SHADED : HOLM_GL_LEVELS;
     if (key == SDLK_r)
-        view->rig =
-            (rig){view->terrain, view->start.position, view->start.target, .mode = ORBITING};
+        go_to_start(view);
     view->is_following &= key != SDLK_f && key != SDLK_r;
     view->frame.wireframe ^= key == SDLK_g;
     view->is_closed |= key == SDLK_ESCAPE;
@@ -162,6 +181,8 @@ static void take_input(viewer *view, double seconds) {
     holm_point way = direction_of(keys);
     if (view->has_walker)
         walk_figure(view, way, is_fast, seconds);
+    if (view->rig.mode == WALKING && !load_underfoot(view, view->rig.position))
+        view->rig.mode = FLYING;
     if (view->rig.mode == WALKING) {
         const double jump = 5, speed = (is_fast ? 14 : 5) / fmax(hypot(way.x, way.z), 1);
         walk_rig(&view->rig,
@@ -191,8 +212,9 @@ static void show_title(const viewer *view) {
         snprintf(person, sizeof person, ", %s cell %d %d", info.is_sunken ? "wading in" : "on",
                  cell.column, cell.row);
     }
-    snprintf(title, sizeof title, "Holm | %s%s | %.0fk triangles%s", modes[view->rig.mode], person,
-             (double)view->stats.triangles / 1000, under);
+    snprintf(title, sizeof title, "Holm | %s%s | %.0fk triangles%s%s", modes[view->rig.mode],
+             person, (double)view->stats.triangles / 1000,
+             view->loader.is_loading ? " and loading" : "", under);
     view->shown.sdl.SDL_SetWindowTitle(view->shown.handle, title);
 }
 
@@ -217,14 +239,18 @@ static bool draw_frame(viewer *view) {
 /* Waves keep moving only where frames are cheap. Elsewhere it draws when something happens. */
 static bool run_viewer(viewer *view) {
     const double cheap = 0.04, longest_step = 0.3; /* seconds */
+    const double loading_share = 0.25; /* of a frame's time, so that slow frames load as fast */
     const sdl_library *sdl = &view->shown.sdl;
-    while (!view->is_closed) {
+    for (double taken = 1; !view->is_closed;) {
         view->frame.time = sdl->SDL_GetTicks() / 1000.0;
-        if (!draw_frame(view))
+        if (!follow_place(view->terrain, &view->loader, view->rig.position,
+                          loading_share * fmin(taken, 1)) ||
+            !draw_frame(view))
             return false;
-        double taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
+        taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;
         bool is_falling = view->rig.mode == WALKING && !view->rig.walker.is_on_ground;
-        bool is_moving = is_falling || view->is_following || view->set.person.is_walking;
+        bool is_moving = is_falling || view->is_following || view->set.person.is_walking ||
+                         view->loader.is_loading;
         if (taken > cheap && !is_moving &&
             point_length(direction_of(sdl->SDL_GetKeyboardState(NULL))) == 0)
             sdl->SDL_WaitEvent(NULL);
@@ -241,9 +267,12 @@ static holm_terrain *open_or_import(const call *given) {
         if (find_option(given, each->name))
             return import_terrain(given);
     }
+    holm_info info;
+    if (is_holm || holm_peek(given->operands[0], &given->host, &info, NULL))
+        return open_to_show(given);
     holm_error error;
     holm_terrain *terrain = try_to_open(given, &error);
-    if (!terrain && !is_holm && error.code == HOLM_ERROR_FORMAT)
+    if (!terrain && error.code == HOLM_ERROR_FORMAT)
         return import_terrain(given);
     if (!terrain)
         report_failure(&error);
@@ -273,11 +302,14 @@ static int run(const call *given) {
     holm_terrain *terrain = open_or_import(given);
     if (!terrain)
         return EXIT_FAILURE;
-    place_camera(given, terrain, &view.start);
     view.terrain = terrain;
-    view.rig = (rig){terrain, view.start.position, view.start.target, .mode = ORBITING};
-    bool ok = open_window(&view.shown, view.start.width, view.start.height) &&
+    view.frame.view_radius = view.loader.radius = view_radius(given, terrain);
+    view.first_mode = shows_vista(given, terrain) ? FLYING : ORBITING;
+    bool ok = place_camera(given, terrain, &view.start) &&
+              load_underfoot(&view, view.start.target) &&
+              open_window(&view.shown, view.start.width, view.start.height) &&
               set_stage(given, terrain, &view.set);
+    go_to_start(&view);
     if (ok)
         start_on_foot(given, &view);
     ok = ok && fputs(CONTROLS, stdout) >= 0 && fflush(stdout) == 0 && run_viewer(&view);

@@ -1,21 +1,37 @@
 #include "framing.h"
 
 #include "base/point.h"
+#include "streaming.h"
 
 enum { PROBES = 65 }; /* a side */
 
 static holm_area whole_area(const holm_info *info) {
     const holm_settings *settings = &info->settings;
-    return (holm_area){settings->origin_x, settings->origin_z,
-                       settings->origin_x + info->cells.columns * settings->spacing_x,
-                       settings->origin_z + info->cells.rows * settings->spacing_z};
+    holm_rect cells = info->cells;
+    return (holm_area){settings->origin_x + cells.column * settings->spacing_x,
+                       settings->origin_z + cells.row * settings->spacing_z,
+                       settings->origin_x + (cells.column + cells.columns) * settings->spacing_x,
+                       settings->origin_z + (cells.row + cells.rows) * settings->spacing_z};
+}
+
+static holm_point middle_of(holm_area area) {
+    return (holm_point){(area.min_x + area.max_x) / 2, 0, (area.min_z + area.max_z) / 2};
+}
+
+bool shows_vista(const call *given, const holm_terrain *terrain) {
+    return !find_option(given, "area") && isfinite(view_radius(given, terrain));
 }
 
 holm_area shown_area(const call *given, const holm_terrain *terrain) {
     holm_info info = holm_describe(terrain);
     holm_area whole = whole_area(&info), area;
-    if (!option_area(given, &area))
-        return whole;
+    if (!option_area(given, &area)) {
+        holm_point middle = middle_of(whole);
+        double half = view_radius(given, terrain) / 2;
+        if (isinf(half))
+            return whole;
+        area = (holm_area){middle.x - half, middle.z - half, middle.x + half, middle.z + half};
+    }
     if (!holm_cells_in(terrain, area).columns)
         refuse_call(given, "--area is off the terrain, which covers %.10g,%.10g,%.10g,%.10g",
                     whole.min_x, whole.min_z, whole.max_x, whole.max_z);
@@ -65,7 +81,7 @@ static double fit_sides(const holm_point *points, int count, holm_point target, 
     return (high + low) / (2 * spread);
 }
 
-void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def) {
+static void frame_area(const call *given, const holm_terrain *terrain, holm_camera_def *def) {
     static holm_point points[PROBES * PROBES + 8];
     const double filled = 0.92; /* of the picture */
     holm_info info = holm_describe(terrain);
@@ -105,6 +121,69 @@ void place_camera(const call *given, const holm_terrain *terrain, holm_camera_de
     if (!has_target)
         def->target = point_along(point_along(middle, right, across), up, above);
     def->position = point_along(def->target, ahead, -back);
+}
+
+/* Of the ground or the sea, whichever is higher. Where there is neither, of the lowest ground. */
+static bool find_height(holm_terrain *terrain, holm_point *at) {
+    holm_info info = holm_describe(terrain);
+    at->y = info.height_min;
+    if (!load_for_queries(terrain, (holm_area){at->x, at->z, at->x, at->z}))
+        return false;
+    holm_height(terrain, at->x, at->z, &at->y);
+    at->y = info.settings.has_water ? fmax(at->y, info.settings.water_level) : at->y;
+    return true;
+}
+
+/* Looks across the land to the horizon, from above the ground ahead. Lengths
+ * are shares of the view's radius. */
+static bool frame_vista(const call *given, holm_terrain *terrain, holm_camera_def *def) {
+    const double back = 0.35, above = 0.05, pitch = 12 * DEGREE, yaw = 20 * DEGREE;
+    /* The ground is probed along a fan, which reaches this many times as far as the target. */
+    const double spread = 0.2, beyond = 1.6;
+    const int lines = 5;
+    double radius = view_radius(given, terrain);
+    holm_point way = {-sin(yaw) * back * radius, 0, -cos(yaw) * back * radius};
+    bool has_camera = find_option(given, "camera");
+    if (!find_option(given, "target")) {
+        def->target =
+            has_camera ? point_add(def->position, way) : middle_of(shown_area(given, terrain));
+        if (!find_height(terrain, &def->target))
+            return false;
+    }
+    if (has_camera)
+        return true;
+    def->position = point_sub(def->target, way);
+    holm_point aside = {-way.z, 0, way.x};
+    for (int i = 0; i < lines * PROBES; i++) {
+        int line = i / PROBES - lines / 2;
+        holm_point along = point_along(way, aside, spread * line);
+        holm_point at = point_along(def->position, along, beyond * (i % PROBES) / (PROBES - 1));
+        if (!find_height(terrain, &at))
+            return false;
+        def->position.y = fmax(def->position.y, at.y);
+    }
+    def->position.y += above * radius;
+    if (!find_option(given, "target"))
+        def->target.y = def->position.y - tan(pitch) * back * radius;
+    return true;
+}
+
+bool place_camera(const call *given, holm_terrain *terrain, holm_camera_def *def) {
+    const double clear = 0.75; /* of the radius: past it, fog hides more than half */
+    if (shows_vista(given, terrain))
+        return frame_vista(given, terrain, def);
+    holm_area area = shown_area(given, terrain);
+    if (find_option(given, "camera") && find_option(given, "target"))
+        return true;
+    if (!load_for_queries(terrain, area))
+        return false;
+    frame_area(given, terrain, def);
+    holm_point way = point_sub(def->target, def->position);
+    if (!find_option(given, "camera") && hypot(way.x, way.z) > clear * view_radius(given, terrain))
+        refuse_call(given,
+                    "--area would be lost in fog from where it fits the picture; give a smaller "
+                    "one, a larger --radius, or --camera");
+    return true;
 }
 
 double clearance(const holm_terrain *terrain, holm_point position) {

@@ -4,15 +4,18 @@
 
 #include "stage.h"
 
-/* All of the terrain, or the part in --area. */
+/* Whether the land reaches past the view's radius, with no --area to frame. */
+bool shows_vista(const call *given, const holm_terrain *terrain);
+
+/* The part in --area; or all of the terrain; or of a vista, a square in the middle. */
 holm_area shown_area(const call *given, const holm_terrain *terrain);
 
 /* Of the tallest that a cell map can have, in metres. 0 for other styles. */
 double height_of_props(const holm_info *info);
 
 /* Chooses whichever of the position and the target was not given, so that the land fills the
- * picture. */
-void place_camera(const call *given, const holm_terrain *terrain, holm_camera_def *def);
+ * picture. It loads what it has to look at, and prints why that failed. */
+bool place_camera(const call *given, holm_terrain *terrain, holm_camera_def *def);
 
 /* Sets the near plane as far out as is safe, for the depth buffer's sake. */
 bool finish_camera(const holm_terrain *terrain, holm_camera_def def, holm_camera *camera,

@@ -4,6 +4,7 @@
 #include "../output.h"
 #include "base/point.h"
 #include "pictures.h"
+#include "streaming.h"
 
 #include <epoxy/gl.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@ const option STAGE_OPTIONS[] = {
     {"target", "X,Y,Z", "what to look at"},
     {"fov", "DEGREES", "the vertical field of view (default: 40)"},
     {"area", "X0,Z0,X1,Z1", "load and frame only the patches around this, in metres"},
+    {"radius", "M", "stream the terrain, and see this far (default: 3072 cells, if it is vast)"},
     {"with", "FILE", "another terrain to draw too, such as the board under a design's holes"},
     {"figure", "X,Z", "stand a small person there, who wades in a cell map's water"},
     {"sun", "AZIMUTH,ELEVATION", "in degrees; an azimuth of 0 is towards -z, and 90 towards +x"},
@@ -100,11 +102,12 @@ static bool read_textures(const call *given, const holm_settings *settings, pict
     return true;
 }
 
-/* A block's one material is its author's choice, so blocks are never painted. */
+/* A block's one material is its author's choice, so blocks are never painted. Nor is a vast
+ * terrain, since that would load all of it. */
 static holm_gl *start_renderer(const call *given, holm_terrain *terrain, const holm_gl_def *def) {
     holm_info info = holm_describe(terrain);
     bool is_bare = info.used_layers == 1 && info.settings.style == HOLM_STYLE_SMOOTH;
-    if (is_bare && !find_option(given, "no-paint") && !paint_terrain(terrain))
+    if (is_bare && !is_vast(terrain) && !find_option(given, "no-paint") && !paint_terrain(terrain))
         return NULL;
     holm_error error;
     holm_gl *gl = holm_gl_create(terrain, def, &error);
@@ -117,6 +120,8 @@ static bool add_other(const call *given, const char *file, stage *set) {
     call for_other = *given;
     for_other.operands[0] = file;
     set->other = open_terrain(&for_other);
+    if (set->other && is_streamed(set->other))
+        refuse_call(given, "--with takes a bounded terrain");
     if (set->other)
         set->other_gl = start_renderer(given, set->other, &(holm_gl_def){.host = given->host});
     return set->other_gl;
@@ -125,8 +130,10 @@ static bool add_other(const call *given, const char *file, stage *set) {
 bool set_stage(const call *given, holm_terrain *terrain, stage *set) {
     holm_settings settings = holm_describe(terrain).settings;
     double at[2];
-    if (option_numbers(given, "figure", 2, 2, at) &&
-        !place_figure(&set->person, terrain, at[0], at[1]))
+    bool has_figure = option_numbers(given, "figure", 2, 2, at);
+    if (has_figure && !load_for_queries(terrain, (holm_area){at[0], at[1], at[0], at[1]}))
+        return false;
+    if (has_figure && !place_figure(&set->person, terrain, at[0], at[1]))
         refuse_call(given, "--figure %g,%g has no ground under it", at[0], at[1]);
     if (settings.style == HOLM_STYLE_CELLS && find_option(given, "texture"))
         refuse_call(given, "--texture is for layers, and a cell map has only its kinds' colours");
