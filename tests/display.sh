@@ -51,6 +51,24 @@ trousers='r < 56 and g < 68 and 90 < b < 110' shirt='r > 190 and 60 < g < 75 and
 refuses 2 "no ground under it" holm render pond.holm out.png --figure 9,9
 refuses 2 "is for layers" holm render pond.holm out.png --texture grass=red.png
 
+# A streamed picture loads what it shows, and is that of the whole file.
+holm generate wide.holm --size 1537 >/dev/null
+closely=(--size 96x54 --show colours --camera "700,330,760" --target "700,0,700")
+holm render wide.holm whole.png "${closely[@]}" >/dev/null
+holm render wide.holm part.png "${closely[@]}" --radius 5000 | awk 'END {print $1}' | holds '.[0] | . > 0 and . < 18'
+cmp whole.png part.png
+
+# An endless world has land in front, and fog where the sea would show past its end.
+holm generate endless.holm --endless --seed 1 >/dev/null
+says "patches loaded" holm render endless.holm view.png --size 160x90 --radius 600 --target 1e7,20,-1e7
+{ pixel view.png 80 88 && pixel view.png 80 28; } | holds '.[0][2] < 150 and .[1][0] > 160 and .[1][2] > 200'
+says "64x64 pixels" holm render endless.holm map.png --size 64x64 --map --area -300,-300,-100,-100 --no-shadows
+pixel map.png 0 0 | holds '.[0][1] > .[0][2]'
+refuses 2 "at most 16384" holm render endless.holm out.png --radius 20000
+refuses 1 "smaller --radius" holm render endless.holm out.png --memory-limit 32
+refuses 2 "lost in fog" holm render endless.holm out.png --area 0,0,9000,9000
+refuses 2 "takes a bounded" holm render island.holm out.png --with endless.holm
+
 refuses 2 "must end in .png" holm render island.holm out.holm
 refuses 2 "the same point" holm render island.holm out.png --camera 1,2,3 --target 1,2,3
 refuses 2 "off the terrain" holm render island.holm out.png --area 900,900,999,999
@@ -95,6 +113,28 @@ xdotool key g key l key v
 wait_for shows walk
 act mousemove 160 190
 act key s
+xdotool key Escape
+wait "$viewer"
+
+# It flies on past all that it began with, in memory for less, and then walks there.
+cp endless.holm out.holm
+"$build/holm" view out.holm --radius 300 --memory-limit 32 --camera 1e7,400,-1e7 --target 1e7,0,-10000150 \
+    --window 320x200 --no-shadows --no-water >/dev/null &
+viewer=$!
+helpers+=($!)
+is_past() { title | awk -F '|' -v z="$1" '{exit !(split($4, at, ",") == 3 && at[3] + 0 < z)}'; }
+is_loaded() { shows "triangles |"; }
+wait_for shows fly
+xdotool search --name '^Holm' windowfocus mousemove 160 190 key f
+wait_for shows orbit
+xdotool keydown w
+wait_for is_past -10002500
+xdotool keyup w
+wait_for is_loaded
+act mousemove 150 180
+xdotool key v
+wait_for shows walk
+act key w
 xdotool key Escape
 wait "$viewer"
 
