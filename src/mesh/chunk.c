@@ -146,7 +146,7 @@ OUT_OF_LINE uint64_t computed_colour(const chunk *piece, int column, int row) {
     return cell_colour(piece->terrain, &cell, 0, 0);
 }
 
-static colour_pair sum_pair(const chunk *piece, int column, int row) {
+HOT_INLINE colour_pair sum_pair(const chunk *piece, int column, int row) {
     const holm_terrain *terrain = piece->terrain;
     holm_rect near = piece->near;
     colour_pair pair = {.column = column};
@@ -177,6 +177,8 @@ static void write_vertex_row(const chunk *piece, int row, holm_point from, const
     holm_rect corners = samples_of(piece->shape.cells);
     const uint32_t *number = piece->numbers + index_in(corners, corners.column, row);
     holm_rect mapped = is_endless(piece->terrain) ? piece->shape.cells : all_cells(piece->terrain);
+    double z = axis_to_world(&grid->z, row) - from.z;
+    float v = (float)(row - mapped.row) / (float)mapped.rows;
     colour_pair last = {.column = INT32_MIN};
     for (int column = corners.column; column < corners.column + corners.columns; column++) {
         size_t at = *number++;
@@ -185,8 +187,7 @@ static void write_vertex_row(const chunk *piece, int row, holm_point from, const
         if (mesh->positions) {
             double y = steps_to_height(grid, *sample_in(&piece->samples, column, row));
             put_floats(mesh->positions + 3 * at,
-                       (holm_point){axis_to_world(&grid->x, column) - from.x, y - from.y,
-                                    axis_to_world(&grid->z, row) - from.z});
+                       (holm_point){axis_to_world(&grid->x, column) - from.x, y - from.y, z});
         }
         if (mesh->normals)
             put_floats(mesh->normals + 3 * at, vertex_normal(piece, column, row));
@@ -194,7 +195,7 @@ static void write_vertex_row(const chunk *piece, int row, holm_point from, const
             put_colour(piece, column, row, &last, mesh->colours + 4 * at);
         if (mesh->uvs) {
             mesh->uvs[2 * at] = (float)(column - mapped.column) / (float)mapped.columns;
-            mesh->uvs[2 * at + 1] = (float)(row - mapped.row) / (float)mapped.rows;
+            mesh->uvs[2 * at + 1] = v;
         }
         if (mesh->samples) {
             mesh->samples[2 * at] = column;

@@ -10,8 +10,8 @@ static uint8_t *row_of(const texel_image *image, int channel, int row) {
 
 /* A cell's normal is the mean slope of its two triangles. It reads only the cell's own corners, so
  * it is the same whatever else is loaded. */
-static void normal_row(const uint16_t *near, const uint16_t *far, int count, float rise_x,
-                       float rise_z, uint8_t *restrict red, uint8_t *restrict green) {
+HOT_INLINE void normal_row(const uint16_t *near, const uint16_t *far, int count, float rise_x,
+                           float rise_z, uint8_t *restrict red, uint8_t *restrict green) {
     for (int i = 0; i < count; i++) {
         int down_main = near[i] - far[i + 1], down_anti = far[i] - near[i + 1];
         float x = (float)(down_main + down_anti) * rise_x;
