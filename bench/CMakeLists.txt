@@ -28,6 +28,13 @@ endif()
 
 target_sources(holm_bench PRIVATE generator.cpp stb_perlin.cpp)
 
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation REQUIRED)
+find_library(RECAST_LIBRARY Recast REQUIRED)
+find_library(DETOUR_LIBRARY Detour REQUIRED)
+target_sources(holm_bench PRIVATE paths.cpp recast.cpp)
+target_include_directories(holm_bench SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+target_link_libraries(holm_bench PRIVATE ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+
 if(HOLM_HAS_JOLT)
     target_sources(holm_bench PRIVATE hand_off.cpp)
     target_compile_definitions(holm_bench PRIVATE HOLM_BENCH_JOLT)

@@ -107,6 +107,7 @@ void bench_generator(const holm_host &host);
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_bodies(const Scene &scene, const holm_host &host, bool with_peers);
 void bench_edits(const holm_host &host);
+void bench_paths(const holm_host &host, bool with_peers);
 void check_hand_off(const Scene &scene);
 void bench_textures(const Scene &scene, const holm_host &host);
 void bench_drawing(const Scene &scene, const holm_host &host);

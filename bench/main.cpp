@@ -7,8 +7,8 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries",  "bodies",  "files", "sizes",
-                                         "textures", "drawing", "edits", "generator"},
+    const std::set<std::string> parts = {"queries", "bodies", "files",     "sizes", "textures",
+                                         "drawing", "edits",  "generator", "paths"},
                                 maps = {"island", "tile", "small", "blocks", "cells"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
             give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
-                    "generator]... [island|tile|small|blocks|cells]... [alone] [baseline]\n"
+                    "generator|paths]... [island|tile|small|blocks|cells]... [alone] [baseline]\n"
                     "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
@@ -41,6 +41,8 @@ int main(int argc, char **argv) {
         bench_generator(host);
     if (wanted("edits", parts))
         bench_edits(host);
+    if (wanted("paths", parts))
+        bench_paths(host, with_peers);
     auto run = [&](const Scene &scene) {
         if (wanted("queries", parts))
             bench_queries(scene, host, with_peers);

@@ -25,7 +25,7 @@ function(holm_add_sources)
     endif()
 endfunction()
 
-foreach(folder base terrain query body pack stream mesh edit generate world sculpt)
+foreach(folder base terrain query body pack stream mesh edit generate nav world sculpt)
     add_subdirectory(${folder})
 endforeach()
 

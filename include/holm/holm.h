@@ -18,6 +18,7 @@
 #include "holm/mesh.h"
 #include "holm/mover.h"
 #include "holm/paint.h"
+#include "holm/paths.h"
 #include "holm/physics.h"
 #include "holm/query.h"
 #include "holm/sculptor.h"
