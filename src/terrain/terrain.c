@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/shared.h"
 #include "terrain/changes.h"
+#include "terrain/lists.h"
 #include "terrain/sections.h"
 #include "terrain/slots.h"
 #include "terrain/squares.h"
@@ -21,7 +22,8 @@ holm_terrain *holm_new_terrain(const holm_settings *settings, const holm_host *h
                               .totals.not_loaded = settings->is_endless,
                               .settings = *settings,
                               .heap = heap,
-                              .tasks = host->tasks};
+                              .tasks = host->tasks,
+                              .list_logs = holm_empty_logs};
     if (holm_make_slots(terrain, error))
         return terrain;
     holm_destroy(terrain);
@@ -33,7 +35,7 @@ static bool copy_sections(holm_terrain *copy, const holm_terrain *terrain, holm_
         return false;
     for (int i = 0; i < terrain->section_count; i++) {
         copy->sections[copy->section_count++] = terrain->sections[i];
-        holm_share(&copy->heap, copy->sections[i].bytes, copy->sections[i].size);
+        holm_share(&copy->heap, copy->sections[i].bytes, section_room(&copy->sections[i]));
     }
     return true;
 }
@@ -69,9 +71,11 @@ holm_terrain *holm_snapshot(const holm_terrain *terrain, holm_error *error) {
     copy->sections = NULL;
     copy->section_count = 0;
     copy->cache = NULL;
+    copy->list_logs = holm_empty_logs;
     holm_share(&copy->heap, copy->plan, copy->plan_size);
     holm_share(&copy->heap, copy->reader, sizeof *copy->reader);
     if (holm_copy_slots(copy, terrain, error) && copy_sections(copy, terrain, error) &&
+        holm_copy_logs(copy, terrain->list_logs, error) &&
         (!terrain->cache || copy_cache(copy, terrain->cache, error)))
         return copy;
     holm_destroy(copy);
@@ -97,6 +101,7 @@ void holm_destroy(holm_terrain *terrain) {
         holm_release_list(&terrain->cache->viewers, &heap);
     holm_release(&heap, terrain->cache, sizeof *terrain->cache);
     holm_release_sections(terrain->sections, terrain->section_count, &heap);
+    holm_release_logs(terrain->list_logs, &heap);
     holm_release_shared(&heap, terrain->plan, terrain->plan_size);
     holm_release(&heap, terrain, sizeof *terrain);
 }
@@ -105,7 +110,7 @@ uint64_t holm_memory_to_load(const holm_terrain *terrain, const holm_patch *patc
     holm_patch loaded = *patch;
     if (patch == &holm_absent_patch)
         loaded.cells = (holm_rect){0, 0, PATCH_CELLS, PATCH_CELLS};
-    loaded.is_zoned = holm_next_zone(&terrain->zones, patch_samples(patch), NULL) != NULL;
+    loaded.is_zoned = holm_next_zone(terrain, patch_samples(patch), NULL) != NULL;
     return holm_patch_memory(&loaded);
 }
 
@@ -163,6 +168,7 @@ void holm_count_patch(holm_terrain *terrain, const holm_patch *patch, int sign) 
     const holm_patch_summary *summary = &patch->summary;
     totals->hash += (uint64_t)sign * placed_hash(terrain, patch, summary->hash);
     totals->with_holes += sign * (summary->hole_squares != 0);
+    totals->with_cleared += sign * (summary->cleared_squares != 0);
     if (terrain->cache && patch->samples)
         totals->bytes += (uint64_t)sign * holm_patch_memory(patch);
     if (is_endless(terrain)) {

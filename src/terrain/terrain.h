@@ -7,6 +7,7 @@
 
 #include "holm/cells.h"
 #include "terrain/notes.h"
+#include "terrain/records.h"
 #include "terrain/zones.h"
 
 typedef struct {
@@ -14,7 +15,12 @@ typedef struct {
     uint64_t size, hash;
     void *bytes;       /* NULL while only a file's header has been read; may be shared */
     uint64_t revision; /* the terrain's, when it was set */
+    uint64_t spare;    /* bytes that are allocated past its size */
 } holm_section_data;
+
+static inline uint64_t section_room(const holm_section_data *section) {
+    return section->size + section->spare;
+}
 
 enum { PAGE_SLOTS = 64 };
 
@@ -35,6 +41,7 @@ typedef struct {
     uint64_t hash;
     uint64_t bytes;             /* that are loaded, if there is a cache */
     int with_holes, not_loaded; /* the second is never 0 if the terrain is endless */
+    int with_cleared;
     int with_layer[HOLM_MAX_LAYERS];
 } holm_patch_totals;
 
@@ -63,7 +70,7 @@ struct holm_terrain {
     uint64_t base_revision, scale_revision, sections_revision;
     holm_section_data *sections; /* in byte order of name */
     int section_count;
-    zone_list zones; /* in their section */
+    record_list lists[RECORD_KINDS]; /* in their sections */
     holm_heap heap;
     holm_tasks tasks;
     patch_cache *cache;       /* NULL if patches stay in memory */
@@ -71,7 +78,8 @@ struct holm_terrain {
     holm_generator generator; /* of an endless terrain */
     void *plan;               /* of a recipe, or NULL; may be shared */
     size_t plan_size;
-    holm_cell_table table; /* of a cell map */
+    holm_cell_table table;      /* of a cell map */
+    const reach_log *list_logs; /* one for each kind of record; never NULL */
 };
 
 HOT_INLINE bool is_endless(const holm_terrain *terrain) {
