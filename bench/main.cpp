@@ -7,8 +7,9 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "bodies", "files",     "sizes", "textures",
-                                         "drawing", "edits",  "generator", "paths", "worlds"},
+    const std::set<std::string> parts = {"queries",  "bodies",  "files",  "sizes",
+                                         "textures", "drawing", "edits",  "generator",
+                                         "paths",    "worlds",  "scatter"},
                                 maps = {"island", "tile", "small", "blocks", "cells"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -17,10 +18,11 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
-                    "generator|paths|worlds]... [island|tile|small|blocks|cells]... [alone] "
-                    "[baseline]\n"
-                    "       holm_bench sizes-of HEIGHTMAP...");
+            give_up(
+                "usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
+                "generator|paths|worlds|scatter]... [island|tile|small|blocks|cells]... [alone] "
+                "[baseline]\n"
+                "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
         return words.count(word) || std::none_of(kind.begin(), kind.end(),
@@ -40,6 +42,8 @@ int main(int argc, char **argv) {
         std::printf("\nHOLM_CORPUS is not set, so the real files are skipped.\n");
     if (wanted("generator", parts))
         bench_generator(host);
+    if (wanted("scatter", parts))
+        bench_scatter(host);
     if (wanted("worlds", parts))
         bench_worlds(host);
     if (wanted("edits", parts))
