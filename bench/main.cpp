@@ -7,8 +7,9 @@
 #include <set>
 
 int main(int argc, char **argv) {
-    const std::set<std::string> parts = {"queries", "bodies", "files",     "sizes",  "textures",
-                                         "drawing", "edits",  "generator", "worlds", "scatter"},
+    const std::set<std::string> parts = {"queries",  "bodies",  "files",  "sizes",
+                                         "textures", "drawing", "edits",  "generator",
+                                         "paths",    "worlds",  "scatter"},
                                 maps = {"island", "tile", "small", "blocks", "cells"};
     if (argc > 2 && argv[1] == std::string("sizes-of")) {
         bench_sizes({argv + 2, argv + argc});
@@ -17,10 +18,11 @@ int main(int argc, char **argv) {
     const std::set<std::string> words(argv + 1, argv + argc);
     for (const std::string &word : words) {
         if (!parts.count(word) && !maps.count(word) && word != "alone" && word != "baseline")
-            give_up("usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
-                    "generator|worlds|scatter]... [island|tile|small|blocks|cells]... [alone] "
-                    "[baseline]\n"
-                    "       holm_bench sizes-of HEIGHTMAP...");
+            give_up(
+                "usage: holm_bench [queries|bodies|files|sizes|textures|drawing|edits|"
+                "generator|paths|worlds|scatter]... [island|tile|small|blocks|cells]... [alone] "
+                "[baseline]\n"
+                "       holm_bench sizes-of HEIGHTMAP...");
     }
     auto wanted = [&](const char *word, const std::set<std::string> &kind) {
         return words.count(word) || std::none_of(kind.begin(), kind.end(),
@@ -46,6 +48,8 @@ int main(int argc, char **argv) {
         bench_worlds(host);
     if (wanted("edits", parts))
         bench_edits(host);
+    if (wanted("paths", parts))
+        bench_paths(host, with_peers);
     auto run = [&](const Scene &scene) {
         if (wanted("queries", parts))
             bench_queries(scene, host, with_peers);

@@ -20,6 +20,7 @@
 #include "holm/mover.h"
 #include "holm/obstacles.h"
 #include "holm/paint.h"
+#include "holm/paths.h"
 #include "holm/physics.h"
 #include "holm/query.h"
 #include "holm/scatter.h"
