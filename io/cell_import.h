@@ -27,7 +27,7 @@ bool holm_make_tile_table(const cell_legend *legend, json_t *map, holm_heap *hea
                           holm_error *error);
 
 /* NULL if it has no meaning. */
-const tile_meaning *holm_find_tile(const holm_list *table, uint32_t number);
+const tile_meaning *holm_meaning_of_tile(const holm_list *table, uint32_t number);
 
 holm_terrain *holm_read_tiled_map(json_t *json, const cell_legend *legend, holm_cell_map_def def,
                                   holm_heap *heap, holm_error *error);

@@ -272,7 +272,7 @@ bool holm_make_tile_table(const cell_legend *legend, json_t *map, holm_heap *hea
     return ok;
 }
 
-const tile_meaning *holm_find_tile(const holm_list *table, uint32_t number) {
+const tile_meaning *holm_meaning_of_tile(const holm_list *table, uint32_t number) {
     const tile_span *span = span_of(table, number);
     return span->rank ? &span->meaning : NULL;
 }

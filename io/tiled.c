@@ -33,7 +33,7 @@ static double number_of(const json_t *object, const char *name) {
 }
 
 static bool lay_tile(tiled_map *work, uint32_t number, int column, int row) {
-    const tile_meaning *meaning = holm_find_tile(&work->table, number);
+    const tile_meaning *meaning = holm_meaning_of_tile(&work->table, number);
     if (!meaning)
         return FAIL(work->error, HOLM_ERROR_FORMAT,
                     "column %d, row %d: tile %lu is not in the legend; give --legend a file with "
