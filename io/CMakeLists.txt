@@ -16,7 +16,7 @@ target_include_directories(holm_io_objects SYSTEM PRIVATE
 target_sources(holm_io_objects PRIVATE
     cell_import.c json.c legend.c script.c script_brushes.c tiled.c whole_file.c)
 
-target_sources(holm_io_objects PRIVATE recipe.c script_objects.c)
+target_sources(holm_io_objects PRIVATE recipe.c scatter_rules.c script_objects.c)
 
 target_sources(holm_io_objects PRIVATE loading.c patch_file.c script_zones.c)
 

@@ -29,7 +29,8 @@ bool holm_run_press_entry(script_run *run, json_reader *entry, holm_edit_result 
 bool holm_run_cell_entry(script_run *run, json_reader *entry, holm_edit_result *result);
 bool holm_run_road_entry(script_run *run, json_reader *entry, holm_road_kind kind,
                          holm_edit_result *result);
-bool holm_run_objects_entry(script_run *run, json_reader *entry, bool is_harvest, holm_edit_result *result);
+bool holm_run_objects_entry(script_run *run, json_reader *entry, bool is_harvest,
+                            holm_edit_result *result);
 bool holm_run_zone_entry(script_run *run, json_reader *entry, holm_edit_result *result);
 bool holm_run_remove_zone_entry(script_run *run, json_reader *entry, holm_edit_result *result);
 

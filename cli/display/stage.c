@@ -7,6 +7,7 @@
 #include "streaming.h"
 
 #include <epoxy/gl.h>
+#include <holm/scatter_file.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,6 +20,8 @@ const option STAGE_OPTIONS[] = {
     {"radius", "M", "stream the terrain, and see this far (default: 3072 cells, if it is vast)"},
     {"with", "FILE", "another terrain to draw too, such as the board under a design's holes"},
     {"figure", "X,Z", "stand a small person there, who wades in a cell map's water"},
+    {"path", "X,Z,X,Z", "draw the shortest way from the first place to the second"},
+    {"rules", "FILE", "JSON for the trees and rocks, in place of the terrain's own rules"},
     {"sun", "AZIMUTH,ELEVATION", "in degrees; an azimuth of 0 is towards -z, and 90 towards +x"},
     {"haze", "M", "the distance in which haze hides half, or 0 for none"},
     {"pixel-error", "PX", "how far levels of detail may move the ground; 0 for none (default: 1)"},
@@ -27,6 +30,7 @@ const option STAGE_OPTIONS[] = {
     {"show", "shaded|colours|levels", "the lit ground, its plain colours, or its levels of detail"},
     {"wireframe", NULL, "draw the triangles' edges too"},
     {"no-paint", NULL, "leave smooth terrain with no weights in its first layer's colour"},
+    {"no-objects", NULL, "leave the trees, rocks and fishing spots out"},
     {"no-water", NULL, "leave the water out"},
     {"no-shadows", NULL, "leave the shadows out"},
     {0}};
@@ -127,9 +131,20 @@ static bool add_other(const call *given, const char *file, stage *set) {
     return set->other_gl;
 }
 
+static bool add_growth(const call *given, const holm_terrain *terrain, stage *set) {
+    const char *path = find_option(given, "rules");
+    holm_scatter_rules rules;
+    holm_error error;
+    if (!path || holm_read_scatter_rules(path, terrain, &given->host, &rules, &error))
+        set->scatter = holm_create_scatter(terrain, path ? &rules : NULL, &error);
+    set->plants = set->scatter ? create_growth(terrain, set->scatter, &error) : NULL;
+    return set->plants || !report_failure(&error);
+}
+
 bool set_stage(const call *given, holm_terrain *terrain, stage *set) {
     holm_settings settings = holm_describe(terrain).settings;
-    double at[2];
+    double at[2], ends[4];
+    bool has_path = option_numbers(given, "path", 4, 4, ends);
     bool has_figure = option_numbers(given, "figure", 2, 2, at);
     if (has_figure && !load_for_queries(terrain, (holm_area){at[0], at[1], at[0], at[1]}))
         return false;
@@ -144,10 +159,15 @@ bool set_stage(const call *given, holm_terrain *terrain, stage *set) {
     for (int i = 0; i < HOLM_MAX_LAYERS; i++)
         free(images[i].pixels);
     const char *other = find_option(given, "with");
-    return set->gl && (!other || add_other(given, other, set));
+    return set->gl && (!other || add_other(given, other, set)) &&
+           (find_option(given, "no-objects") || add_growth(given, terrain, set)) &&
+           (!has_path || find_trail(terrain, set->scatter, ends, &set->way));
 }
 
 void clear_stage(const stage *set) {
+    free_trail(&set->way);
+    destroy_growth(set->plants);
+    holm_destroy_scatter(set->scatter);
     holm_gl_destroy(set->gl);
     holm_gl_destroy(set->other_gl);
     holm_destroy(set->other);
@@ -158,13 +178,20 @@ bool draw_stage(stage *set, const holm_camera *camera, const holm_gl_frame *fram
     /* Moves the other terrain back by this share of its distance, so that it loses where the two
      * are level. */
     const double yielding = 5e-4;
-    holm_gl_batch person = pose_figure(&set->person);
+    enum { OWN_BATCHES = 2 };
+    holm_gl_batch batches[OWN_BATCHES + GROWTH_TILES] = {pose_figure(&set->person),
+                                                         pose_trail(&set->way, camera)};
+    size_t tiles = 0;
+    holm_error error;
+    if (set->plants && frame->mode == HOLM_GL_SHADED &&
+        !show_growth(set->plants, camera, frame->view_radius, batches + OWN_BATCHES, &tiles,
+                     &error))
+        return !report_failure(&error);
     holm_gl_frame behind = *frame, in_front = *frame;
-    in_front.batches = &person;
-    in_front.batch_count = 1;
+    in_front.batches = batches;
+    in_front.batch_count = OWN_BATCHES + tiles;
     behind.no_sky = true;
     holm_gl_stats more = {0};
-    holm_error error;
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glDepthRange(yielding, 1);
     bool ok = !set->other_gl || holm_gl_draw(set->other_gl, camera, &behind, &more, &error);

@@ -4,6 +4,8 @@
 
 #include "../command.h"
 #include "figure.h"
+#include "growth.h"
+#include "trail.h"
 
 extern const option STAGE_OPTIONS[];
 
@@ -17,6 +19,9 @@ typedef struct {
     holm_gl *gl, *other_gl;
     holm_terrain *other; /* from --with */
     figure person;
+    holm_scatter *scatter; /* these two are NULL with --no-objects */
+    growth *plants;
+    trail way;
 } stage;
 
 /* These print why they failed. A stage starts zeroed, and is cleared after a failure too. Setting
