@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 add_executable(holm_tool
-    edit.c export.c files.c generate.c import.c info.c lines.c main.c options.c output.c patch.c progress.c
+    edit.c export.c files.c generate.c import.c info.c lines.c main.c options.c output.c patch.c path.c progress.c
     query.c verify.c)
 target_sources(holm_tool PRIVATE ground.c spill.c)
 holm_set_options(holm_tool)

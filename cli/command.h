@@ -36,7 +36,7 @@ struct call {
 };
 
 extern const command IMPORT_COMMAND, GENERATE_COMMAND, INFO_COMMAND, VERIFY_COMMAND, QUERY_COMMAND,
-    EDIT_COMMAND, EXPORT_COMMAND, PATCH_COMMAND, RENDER_COMMAND, VIEW_COMMAND;
+    EDIT_COMMAND, EXPORT_COMMAND, PATCH_COMMAND, PATH_COMMAND, RENDER_COMMAND, VIEW_COMMAND;
 
 /* Everything here that meets a wrong call says why and exits, as does --help. */
 call parse_call(const command *called, int count, char **words);

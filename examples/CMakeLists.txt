@@ -1,4 +1,4 @@
-foreach(example crater endless hello island sculpt server)
+foreach(example crater endless hello island path sculpt server)
     add_executable(example_${example} ${example}.c)
     holm_set_options(example_${example})
     target_link_libraries(example_${example} PRIVATE holm::holm)

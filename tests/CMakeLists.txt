@@ -66,6 +66,9 @@ target_include_directories(test_marks PRIVATE ${PROJECT_SOURCE_DIR}/src)
 holm_add_test(recipes)
 target_include_directories(test_recipes PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+holm_add_test(shortest plain_paths.c)
+holm_add_test(scenarios)
+
 function(holm_add_script name)
     add_test(NAME ${name} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/${name}.sh ${PROJECT_BINARY_DIR})
 endfunction()
@@ -108,7 +111,7 @@ if(HOLM_GL)
     # Mesa is unloaded before the leak check, with memory of its own still held.
     set_tests_properties(${drawing_tests} PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 endif()
-foreach(example crater endless sculpt server bullet_drop jolt_drop)
+foreach(example crater path endless sculpt server bullet_drop jolt_drop)
     if(TARGET example_${example})
         add_test(NAME example_${example} COMMAND example_${example})
     endif()

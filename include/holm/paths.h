@@ -7,6 +7,7 @@
 #define HOLM_PATHS_H
 
 #include "holm/cells.h"
+#include "holm/scatter.h"
 
 enum {
     HOLM_NAVIGATION_TILE = 64,      /* navigation cells a side of the squares that are worked out */
@@ -27,6 +28,9 @@ typedef struct {
      * block walking. Props block either way. */
     uint64_t kinds;
     double costs[HOLM_MAX_KINDS]; /* of a metre on each of those, to 1/256; 0 means 1 */
+    /* Of the same terrain, or NULL. Its objects that have a radius block, unless they have been
+     * removed. It must outlive the navigator. */
+    const holm_scatter *scatter;
 
     int cell_span; /* the terrain's cells along a navigation cell; 0 means 1 */
     /* A search keeps to the tiles that come this near its start, along x and along z. 0 means no

@@ -4,7 +4,7 @@
 #include "holm/generate.h"
 
 static const double DEFAULT_SLOPE = 0.8, DEFAULT_DEPTH = 0.5;
-enum { ENDLESS_RANGE = 512 };
+enum { ENDLESS_RANGE = 512, MOST_OBJECT_REACH = 4096 };
 
 /* Each of these, times √2, is within a hundred-thousandth of a whole number, so paths over square
  * cells compare as their true lengths do. The smaller leaves room for costs. */
@@ -116,6 +116,24 @@ static bool set_reaches(nav_agent *agent, double search_radius, holm_error *erro
     return true;
 }
 
+static bool set_scatter(nav_agent *agent, const holm_scatter *scatter, holm_error *error) {
+    const holm_grid *grid = &agent->terrain->grid;
+    holm_scatter_info info = holm_describe_scatter(scatter);
+    if (info.terrain != agent->terrain)
+        return FAIL(error, HOLM_ERROR_ARGUMENT, "the scatter is of another terrain");
+    /* A scatter reads the cells next to those in its reach too. */
+    double cells =
+        (info.reach + info.largest_radius) / min_double(grid->x.spacing, grid->z.spacing) + 2;
+    if (info.largest_radius > 0 && cells > MOST_OBJECT_REACH)
+        return FAIL(error, HOLM_ERROR_LIMIT,
+                    "the scatter's objects reach past the limit of %d cells", MOST_OBJECT_REACH);
+    if (info.largest_radius > 0) {
+        agent->scatter = scatter;
+        agent->object_reach = (int)ceil(cells);
+    }
+    return true;
+}
+
 bool holm_make_agent(const holm_terrain *terrain, const holm_navigator_def *def, nav_agent *agent,
                      holm_error *error) {
     if (!check_def(def, error))
@@ -134,7 +152,8 @@ bool holm_make_agent(const holm_terrain *terrain, const holm_navigator_def *def,
     set_slopes(agent, def->max_slope);
     set_materials(agent, def);
     set_lengths(agent);
-    return set_reaches(agent, def->search_radius, error);
+    return set_reaches(agent, def->search_radius, error) &&
+           (!def->scatter || set_scatter(agent, def->scatter, error));
 }
 
 bool holm_check_place(holm_point point, const char *what, holm_error *error) {
@@ -180,5 +199,6 @@ holm_rect holm_tile_sheet(const nav_agent *agent, holm_tile tile) {
 
 holm_rect holm_tile_reach(const nav_agent *agent, holm_tile tile) {
     const holm_terrain *terrain = agent->terrain;
-    return holm_intersect(to_grid(terrain, holm_tile_sheet(agent, tile)), all_cells(terrain));
+    holm_rect cells = to_grid(terrain, holm_tile_sheet(agent, tile));
+    return holm_intersect(widened(cells, agent->object_reach), all_cells(terrain));
 }

@@ -16,6 +16,8 @@ typedef struct {
     float least_slope, most_slope, biome_slopes[HOLM_MAX_BIOMES];
     uint64_t kinds;
     bool reads_materials, has_costs;
+    const holm_scatter *scatter; /* NULL unless some of its objects block */
+    int object_reach;            /* the grid's cells on which those round a cell depend */
 
     int span;
     int margin_x, margin_z; /* the terrain's cells that the radius reaches, past its own */

@@ -95,14 +95,25 @@ static bool has_patch_changed(const holm_terrain *terrain, const holm_patch *pat
     return count;
 }
 
+/* Zones are logged by their samples. */
+static bool has_list_changed(const reach_log *log, uint64_t revision, holm_rect cells) {
+    int count = reaches_since(log, revision);
+    while (count && !wide_area_of(holm_intersect(log->entries[count - 1].reach, samples_of(cells))))
+        count--;
+    return count;
+}
+
 /* It reads the logs of patches that have left memory too, which holm_changes_since passes over. */
 static bool may_be_stale(const nav_agent *agent, const shared_tile *shared) {
     const holm_terrain *terrain = agent->terrain;
     if (shared->revision == terrain->revision)
         return false;
     holm_rect reach = holm_tile_reach(agent, shared->place), patches = patches_of(reach);
-    bool is_stale =
-        terrain->scale_revision > shared->revision || terrain->sections_revision > shared->revision;
+    bool is_stale = terrain->scale_revision > shared->revision;
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {
+        if (kind != REMOVED_RECORDS || agent->scatter)
+            is_stale |= has_list_changed(&terrain->list_logs[kind], shared->revision, reach);
+    }
     for (int i = 0; !is_stale && i < (int)area_of(patches); i++)
         is_stale = has_patch_changed(terrain, patch_in(terrain, patches, i), shared, reach);
     return is_stale;
@@ -163,9 +174,7 @@ holm_area holm_fail_unsure(const nav_agent *agent, nav_cell cell, holm_error *er
     holm_set_error(error, HOLM_ERROR_NOT_LOADED,
                    "the answer depends on ground that is not loaded, near x %.15g, z %.15g",
                    centre.x, centre.z);
-    return (holm_area){axis_to_world(&grid->x, reach.column), axis_to_world(&grid->z, reach.row),
-                       axis_to_world(&grid->x, reach.column + reach.columns),
-                       axis_to_world(&grid->z, reach.row + reach.rows)};
+    return area_of_cells(grid, reach);
 }
 
 /* Tells whether one of a tile's cells is free, and whether it is unsure. */

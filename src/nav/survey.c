@@ -127,9 +127,11 @@ static void read_ground(const nav_agent *agent, nav_sheet *sheet) {
 
 bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm_error *error) {
     holm_cpu cpu = agent->terrain->cpu;
-    (void)error;
+
     sheet->cells = holm_tile_sheet(agent, place);
     read_ground(agent, sheet);
+    if (!holm_add_blockers(agent, sheet, error))
+        return false;
     DISPATCH(cpu, holm_make_clearance)(agent, sheet);
     open_edges edges;
     DISPATCH(cpu, holm_find_ways)(sheet->flags, sheet->tile, &edges);

@@ -34,6 +34,8 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
 DECLARE_KERNEL(void, holm_find_footing, (const nav_agent *agent, nav_sheet *sheet, holm_rect part));
 DECLARE_KERNEL(void, holm_shut_steps, (const nav_agent *agent, nav_sheet *sheet));
 
+bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *error);
+
 /* Allows for the radius and the span, and leaves FRAME² flags and materials. */
 DECLARE_KERNEL(void, holm_make_clearance, (const nav_agent *agent, nav_sheet *sheet));
 

@@ -1,0 +1,114 @@
+/* What stands on the ground: the host's obstacles, and scattered objects. */
+#include "nav/survey.h"
+
+#include "base/error.h"
+#include "terrain/obstacles.h"
+
+/* Sets a flag in each of some cells where a shape overlaps a box. The box has these half sides, in
+ * cells, and its centre is that far from the cell's corner. */
+typedef struct {
+    double x, z, half_x, half_z;
+    uint8_t flag;
+} cell_test;
+
+static void flag_cells(const nav_agent *agent, nav_sheet *sheet, holm_rect cells,
+                       const footprint *shape, bool is_round, cell_test test) {
+    const holm_settings *map = &agent->terrain->settings;
+    cells = holm_intersect(cells, sheet->cells);
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            footprint_offset at =
+                offset_from(shape, map->origin_x + (column + test.x) * map->spacing_x,
+                            map->origin_z + (row + test.z) * map->spacing_z);
+            if (footprint_overlaps(shape, is_round, at, test.half_x * map->spacing_x,
+                                   test.half_z * map->spacing_z))
+                sheet->flags[index_in(sheet->cells, column, row)] |= test.flag;
+        }
+    }
+}
+
+/* A shape that ends on a grid line, give or take rounding, leaves the next cell free. */
+static void block_under(const nav_agent *agent, nav_sheet *sheet, const footprint *shape,
+                        bool is_round) {
+    double half = 0.5 - 2 * agent->terrain->grid.cell_slack;
+    flag_cells(agent, sheet, holm_cells_in(agent->terrain, area_round(shape, 0)), shape, is_round,
+               (cell_test){0.5, 0.5, half, half, BLOCKED});
+}
+
+/* It shuts each step between two centres that it so much as touches, so joined fences never leak.
+ */
+static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
+    const obstacle_fence *fence = &part->fence;
+    double x = fence->end_x - fence->x, z = fence->end_z - fence->z;
+    footprint line = tidy_footprint(
+        (footprint){fence->x + x / 2, fence->z + z / 2, 0, sqrt(x * x + z * z) / 2, x, z});
+    double slack = 2 * agent->terrain->grid.cell_slack;
+    holm_rect cells = from_grid(agent->terrain, part->head.reach);
+    flag_cells(agent, sheet, cells, &line, false,
+               (cell_test){1, 0.5, 0.5 + slack, slack, SHUT_EAST});
+    flag_cells(agent, sheet, cells, &line, false,
+               (cell_test){0.5, 1, slack, 0.5 + slack, SHUT_SOUTH});
+}
+
+static void block_mask(nav_sheet *sheet, const obstacle_tile *tile) {
+    holm_rect cells =
+        holm_intersect((holm_rect){tile->column, tile->row, MASK_TILE, MASK_TILE}, sheet->cells);
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (unsigned left = tile->rows[row - tile->row]; left; left &= left - 1) {
+            int column = tile->column + lowest_bit(left);
+            if (holds(cells, column, row))
+                sheet->flags[index_in(sheet->cells, column, row)] |= BLOCKED;
+        }
+    }
+}
+
+static void add_obstacle(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
+    uint32_t shape = part->head.flags;
+    if (shape == HOLM_OBSTACLE_FENCE)
+        shut_across(agent, sheet, part);
+    else if (shape != HOLM_OBSTACLE_MASK)
+        block_under(agent, sheet, &part->footprint, shape == HOLM_OBSTACLE_CIRCLE);
+    for (uint32_t i = 0; shape == HOLM_OBSTACLE_MASK && i < part->head.parts_left; i++) {
+        const obstacle_tile *tile = &part[i].tile;
+        if (tile->row >= sheet->cells.row + sheet->cells.rows)
+            break;
+        if (tile->row + MASK_TILE > sheet->cells.row)
+            block_mask(sheet, tile);
+    }
+}
+
+typedef struct {
+    const nav_agent *agent;
+    nav_sheet *sheet;
+} object_blocker;
+
+static bool add_objects(void *context, const holm_object *objects, size_t count) {
+    const object_blocker *self = context;
+    for (const holm_object *each = objects; each < objects + count; each++) {
+        footprint disc = {each->point.x, each->point.z, each->radius, each->radius, 0, 1};
+        if (each->radius > 0)
+            block_under(self->agent, self->sheet, &disc, true);
+    }
+    return true;
+}
+
+bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *error) {
+    const holm_terrain *terrain = agent->terrain;
+    holm_rect cells = to_grid(terrain, sheet->cells);
+    for (const obstacle_part *each = NULL; (each = next_obstacle(terrain, cells, each)) != NULL;)
+        add_obstacle(agent, sheet, each);
+    if (!agent->scatter)
+        return true;
+    double radius = holm_describe_scatter(agent->scatter).largest_radius;
+    holm_area area = area_of_cells(&terrain->grid, cells);
+    area = (holm_area){area.min_x - radius, area.min_z - radius, area.max_x + radius,
+                       area.max_z + radius};
+    holm_error failure;
+    if (holm_visit_objects(agent->scatter, area, add_objects, &(object_blocker){agent, sheet},
+                           &failure))
+        return true;
+    for (size_t i = 0; i < area_of(sheet->cells); i++)
+        sheet->flags[i] |= NOT_KNOWN;
+    return failure.code == HOLM_ERROR_NOT_LOADED ||
+           FAIL(error, failure.code, "%s", failure.message);
+}
