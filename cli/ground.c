@@ -146,11 +146,31 @@ static bool walk_line(request *asked, double margin, bool passes_over, holm_erro
     return true;
 }
 
+static double patch_middle(double position, double low, double high, double side) {
+    return fmin(low + (floor((position - low) / side) + 0.5) * side, high);
+}
+
+/* An area brings the patches next to it, which a point on a border seldom needs. */
+static bool load_own_patch(request *asked, holm_error *error) {
+    const holm_info *info = &asked->from->info;
+    holm_area all = area_of_terrain(info);
+    double cells = HOLM_PATCH_SIZE / (info->settings.style == HOLM_STYLE_CELLS ? 4.0 : 1.0);
+    double x =
+        patch_middle(asked->line->from.x, all.min_x, all.max_x, cells * info->settings.spacing_x);
+    double z =
+        patch_middle(asked->line->from.z, all.min_z, all.max_z, cells * info->settings.spacing_z);
+    if (!holm_load_area(asked->from->terrain, (holm_area){x, z, x, z}, error))
+        return false;
+    asked->is_answered = asked->ask(asked->context, asked->line);
+    return true;
+}
+
 /* The first walk nearly always does. The second keeps what the first pushed out of the cache. Wider
  * ones find the way out for a sphere that is buried, and end at the budget if at nothing else. */
 static bool walk_until_answered(request *asked, holm_error *error) {
     double radius = asked->from->radius, wider = 0;
-    if (!walk_line(asked, radius, true, error))
+    if ((asked->from->reads_one_cell && !load_own_patch(asked, error)) ||
+        !walk_line(asked, radius, true, error))
         return false;
     while (!asked->is_answered) {
         if (!walk_line(asked, radius + wider, false, error))

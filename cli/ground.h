@@ -8,7 +8,8 @@ typedef struct {
     const call *given;
     holm_terrain *terrain; /* a load may replace it with the whole of the same terrain */
     holm_info info;
-    double radius; /* of what moves along a request's line */
+    double radius;       /* of what moves along a request's line */
+    bool reads_one_cell; /* each request, unless it is on the rim of a hole or a block */
     bool has_tried_whole;
     uint64_t computed; /* the cache's count, when loading ahead was last tried */
 } ground;

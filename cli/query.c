@@ -8,7 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const option OPTIONS[] = {{"radius", "R", "of the sphere that sweep moves, in metres"}, {0}};
+static const option OPTIONS[] = {{"radius", "R", "of the sphere that sweep moves, in metres"},
+                                 {"colour", NULL, "give each height's colour too"},
+                                 {0}};
 
 /* Fifteen digits are a hundredth of a micrometre, 10,000 km from the origin. */
 #define LENGTH "%.15g"
@@ -29,6 +31,7 @@ typedef struct query_kind query_kind;
 typedef struct {
     const query_kind *kind;
     ground ground;
+    bool has_colour;
     name_text layer_names[HOLM_MAX_KINDS];
     answer_list batch, single;
 } answerer;
@@ -48,7 +51,8 @@ static void ask_heights(const ground *from, const holm_ray *lines, size_t count,
     do {
         points[i] = lines[i].from;
     } while (++i < count);
-    holm_surfaces(from->terrain, points, out->surfaces, count);
+    (find_option(from->given, "colour") ? holm_surfaces : holm_slopes)(from->terrain, points,
+                                                                       out->surfaces, count);
 }
 
 static void ask_rays(const ground *from, const holm_ray *lines, size_t count, answer_list *out) {
@@ -88,12 +92,14 @@ static void print_height(const answerer *from, const answer_list *list, size_t i
         puts("{\"y\":null,\"normal\":null,\"material\":null}");
         return;
     }
-    printf("{\"y\":" LENGTH ",\"normal\":" DIRECTION ",\"material\":%d,\"material_name\":%s,"
-           "\"colour\":\"%06x\"}\n",
-           at->y, at->normal.x, at->normal.y, at->normal.z, at->material,
-           from->layer_names[at->material].text,
-           colour_byte(at->colour[0]) << 16 | colour_byte(at->colour[1]) << 8 |
-               colour_byte(at->colour[2]));
+    printf("{\"y\":" LENGTH ",\"normal\":" DIRECTION ",\"material\":%d,\"material_name\":%s", at->y,
+           at->normal.x, at->normal.y, at->normal.z, at->material,
+           from->layer_names[at->material].text);
+    if (from->has_colour)
+        printf(",\"colour\":\"%06x\"", colour_byte(at->colour[0]) << 16 |
+                                           colour_byte(at->colour[1]) << 8 |
+                                           colour_byte(at->colour[2]));
+    puts("}");
 }
 
 static void print_hit(const answerer *from, const answer_list *list, size_t index) {
@@ -158,6 +164,8 @@ static const query_kind *choose_kind(const call *given) {
     const char *name = given->operands[1];
     if (!strcmp(name, "sweep") != (find_option(given, "radius") != NULL))
         refuse_call(given, "sweep needs --radius R, and no other query takes it");
+    if (strcmp(name, "height") != 0 && find_option(given, "colour"))
+        refuse_call(given, "only height takes --colour");
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         if (!strcmp(name, KINDS[i].name))
             return &KINDS[i];
@@ -166,12 +174,13 @@ static const query_kind *choose_kind(const call *given) {
 }
 
 static int run(const call *given) {
-    answerer from = {.kind = choose_kind(given)};
+    answerer from = {.kind = choose_kind(given), .has_colour = find_option(given, "colour")};
     double radius = 0;
     if (option_numbers(given, "radius", 1, 1, &radius) && !(radius >= 0 && radius < 1e15))
         refuse_call(given, "--radius must be 0 or more, and less than 1e15");
     if (!open_ground(given, radius, &from.ground))
         return EXIT_FAILURE;
+    from.ground.reads_one_cell = from.kind->ask == ask_heights && !from.has_colour;
     for (int i = 0; holm_material_name(from.ground.terrain, i); i++)
         from.layer_names[i] = quoted(holm_material_name(from.ground.terrain, i));
     bool ok = answer_lines(
@@ -188,7 +197,7 @@ const command QUERY_COMMAND = {
     .details =
         "Each line is a request, with its numbers apart by spaces or commas, and gets one line\n"
         "of JSON.\n\n"
-        "  height  x z            y (null where there is no ground), normal, material, colour\n"
+        "  height  x z            y (null where there is no ground), normal, material\n"
         "  ray     x y z x y z    hit, fraction, point, normal, underside\n"
         "  sight   x y z x y z    clear\n"
         "  sweep   x y z x y z    as ray, for a sphere's centre; and depth, if it starts inside\n",

@@ -41,7 +41,7 @@ END
 printf '.≈\n? \n' >moor.txt
 import moor.txt --legend legend.json >/dev/null
 kinds_are '["moor", "bog", "tor", null]'
-holm query out.holm height <<<$'0.5 0.5\n1.5 0.5' | holds '.[0].colour == "705070" and .[1].y == -0.25'
+holm query out.holm height --colour <<<$'0.5 0.5\n1.5 0.5' | holds '.[0].colour == "705070" and .[1].y == -0.25'
 echo '{"symbols": {"?": "bog"}}' >wrong.json
 refuses 1 'wrong.json: symbol "?": there is no kind "bog"' import bad.cells --legend wrong.json
 echo '{"kinds": [{"name": "a", "colour": "red"}]}' >wrong.json

@@ -95,7 +95,7 @@ materials_are() {
 image opaque.png Byte 2 1 "255 0" "0 10" "0 40" "255 255"
 says "3 layers" import five.png --weights opaque.png
 materials_are '[0, 2]' 3
-holm query out.holm height <<<'0.5 0.5' | holds '.[0].colour == "6fae4f"'
+holm query out.holm height --colour <<<'0.5 0.5' | holds '.[0].colour == "6fae4f"'
 image alpha.png Byte 4 2 "0 0 9 9 0 0 9 9" "0 0 0 0 0 0 0 0" "0 0 0 0 0 0 0 0" "99 99 0 0 99 99 0 0"
 says "4 layers" import five.png --weights alpha.png
 materials_are '[3, 0]' 4

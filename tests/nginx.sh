@@ -60,12 +60,12 @@ logged 2 "all(.status == 206) and (map(.bytes) | add) < $(stat -c %s site/island
 cmp local.obj remote.obj
 
 holm generate site/large.holm --size 4097 >/dev/null
-for place in '2100 2100' '1400 2700' '10 10'; do
+for place in '2100 2100' '1400 2700' '10 10' '2048 2048' '2047.5 2303.9' '4096 4096'; do
     says "$(holm query site/large.holm height <<<"$place")" holm query "$http/large.holm" height <<<"$place"
     logged 2 "(map(.bytes) | add) <= $(stat -c %s site/large.holm) / 50"
 done
 # On a corner, the colour comes from four patches, in two runs.
-holm query "$http/large.holm" height <<<'2048 2048' >/dev/null
+holm query "$http/large.holm" height --colour <<<'2048 2048' >/dev/null
 logged 3 'all(.status == 206)'
 
 line='300 200 300 1700 -20 1500'

@@ -108,7 +108,7 @@ static void edit_all(arena *world) {
 typedef struct {
     double y;
     holm_answer height, sight;
-    holm_surface surface;
+    holm_surface surface, slope;
     holm_hit hit, sweep;
 } answers;
 
@@ -126,6 +126,7 @@ static void *ask(void *data) {
         answers *out = &work->given[i];
         out->height = holm_height(work->terrain, at.x, at.z, &out->y);
         holm_surface_at(work->terrain, at.x, at.z, &out->surface);
+        holm_slope_at(work->terrain, at.x, at.z, &out->slope);
         holm_cast_ray(work->terrain, &work->rays[i], &out->hit);
         out->sight = holm_ray_blocked(work->terrain, &work->rays[i]);
         holm_sweep(work->terrain, &(holm_capsule){at, at, 0.5}, (holm_point){3, -40, -2},
@@ -155,6 +156,8 @@ static void assert_same(const answers *got, const answers *truth, bool has_store
     if (!has_store || got->surface.answer != HOLM_NOT_LOADED) {
         assert_int_equal(got->surface.answer, truth->surface.answer);
         assert_int_equal(got->surface.material, truth->surface.material);
+        assert_int_equal(got->slope.material, truth->surface.material);
+        assert_same_bits(got->slope.normal, truth->surface.normal);
         assert_exactly(got->surface.y, truth->surface.y);
         assert_same_bits(got->surface.normal, truth->surface.normal);
         assert_same_bits(got->surface.colour, truth->surface.colour);

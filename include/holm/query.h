@@ -42,6 +42,10 @@ HOLM_API holm_answer holm_height(const holm_terrain *terrain, double x, double z
 HOLM_API holm_answer holm_surface_at(const holm_terrain *terrain, double x, double z,
                                      holm_surface *surface);
 
+/* The same with the colour left 0. It is quicker, and needs no cell but the point's own. */
+HOLM_API holm_answer holm_slope_at(const holm_terrain *terrain, double x, double z,
+                                   holm_surface *surface);
+
 /* The nearest hit. A ray may start anywhere. */
 HOLM_API holm_answer holm_cast_ray(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit);
 
@@ -53,6 +57,8 @@ HOLM_API void holm_heights(const holm_terrain *terrain, holm_point *points, holm
                            size_t count);
 HOLM_API void holm_surfaces(const holm_terrain *terrain, const holm_point *points,
                             holm_surface *surfaces, size_t count);
+HOLM_API void holm_slopes(const holm_terrain *terrain, const holm_point *points,
+                          holm_surface *surfaces, size_t count);
 HOLM_API void holm_cast_rays(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,
                              size_t count);
 HOLM_API void holm_rays_blocked(const holm_terrain *terrain, const holm_ray *rays,

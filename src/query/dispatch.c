@@ -7,7 +7,11 @@ holm_answer holm_height(const holm_terrain *terrain, double x, double z, double 
 
 holm_answer holm_surface_at(const holm_terrain *terrain, double x, double z,
                             holm_surface *surface) {
-    return DISPATCH(terrain->cpu, holm_surface_at)(terrain, x, z, surface);
+    return DISPATCH(terrain->cpu, holm_surface_at)(terrain, x, z, true, surface);
+}
+
+holm_answer holm_slope_at(const holm_terrain *terrain, double x, double z, holm_surface *surface) {
+    return DISPATCH(terrain->cpu, holm_surface_at)(terrain, x, z, false, surface);
 }
 
 holm_answer holm_cast_ray(const holm_terrain *terrain, const holm_ray *ray, holm_hit *hit) {
@@ -28,10 +32,12 @@ void holm_heights(const holm_terrain *terrain, holm_point *points, holm_answer *
 
 void holm_surfaces(const holm_terrain *terrain, const holm_point *points, holm_surface *surfaces,
                    size_t count) {
-    if (!is_endless(terrain))
-        DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, surfaces, count);
-    for (size_t i = 0; is_endless(terrain) && i < count; i++)
-        holm_surface_at(terrain, points[i].x, points[i].z, &surfaces[i]);
+    DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, true, surfaces, count);
+}
+
+void holm_slopes(const holm_terrain *terrain, const holm_point *points, holm_surface *surfaces,
+                 size_t count) {
+    DISPATCH(terrain->cpu, holm_surfaces)(terrain, points, false, surfaces, count);
 }
 
 void holm_cast_rays(const holm_terrain *terrain, const holm_ray *rays, holm_hit *hits,

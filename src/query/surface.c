@@ -59,37 +59,44 @@ OUT_OF_LINE void lattice_colour(const holm_terrain *terrain, const spot *at, flo
 }
 
 /* False if it needs a cell that is not loaded. */
-HOT_INLINE bool describe_slope(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
-    if (is_cell_map(terrain))
-        lattice_colour(terrain, at, surface->colour);
-    else if (!blend_colour(terrain, at, surface->colour))
-        return false;
+HOT_INLINE bool find_colour(const holm_terrain *terrain, const spot *at, float colour[3]) {
+    if (is_cell_map(terrain)) {
+        lattice_colour(terrain, at, colour);
+    } else if (is_blocks(terrain)) {
+        double sums[3] = {0};
+        add_colour(sums, cell_colour(terrain, at->patch, at->column, at->row), 1);
+        set_colour(colour, sums);
+    } else {
+        return blend_colour(terrain, at, colour);
+    }
+    return true;
+}
+
+HOT_INLINE void describe_slope(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
     cell_surface cell = spot_surface(terrain, at);
     gradient rise = cell_gradient(&terrain->grid, &cell, at->x, at->z);
     surface->y = steps_to_height(&terrain->grid, cell_height(&cell, at->x, at->z));
     surface->normal = normal_of(rise);
     surface->slope = sqrt(rise.x * rise.x + rise.z * rise.z);
-    return true;
 }
 
 HOT_INLINE void describe_top(const holm_terrain *terrain, const spot *at, holm_surface *surface) {
-    double sums[3] = {0};
-    add_colour(sums, cell_colour(terrain, at->patch, at->column, at->row), 1);
-    set_colour(surface->colour, sums);
     surface->y = steps_to_height(&terrain->grid, spot_top(at));
     surface->normal = (holm_point){0, 1, 0};
 }
 
 static holm_answer finish_surface(const holm_terrain *terrain, holm_answer located, spot *at,
-                                  holm_surface *surface) {
+                                  bool has_colour, holm_surface *surface) {
     holm_answer answer = find_ground(terrain, located, at);
     *surface = (holm_surface){.answer = answer};
     if (answer != HOLM_HIT)
         return answer;
+    if (has_colour && !find_colour(terrain, at, surface->colour))
+        return surface->answer = HOLM_NOT_LOADED;
     if (is_blocks(terrain))
         describe_top(terrain, at, surface);
-    else if (!describe_slope(terrain, at, surface))
-        return surface->answer = HOLM_NOT_LOADED;
+    else
+        describe_slope(terrain, at, surface);
     layer_list used = list_layers(at->patch);
     surface->material =
         is_cell_map(terrain)
@@ -99,22 +106,22 @@ static holm_answer finish_surface(const holm_terrain *terrain, holm_answer locat
 }
 
 OUT_OF_LINE holm_answer endless_surface(const holm_terrain *terrain, double x, double z,
-                                        holm_surface *surface) {
+                                        bool has_colour, holm_surface *surface) {
     spot at = {0};
     sketch near;
-    if (finish_surface(terrain, locate_endless(terrain, x, z, &at), &at, surface) ==
+    if (finish_surface(terrain, locate_endless(terrain, x, z, &at), &at, has_colour, surface) ==
             HOLM_NOT_LOADED &&
         holm_sketch_around(terrain, FOR_SURFACE, &at, &near))
-        finish_surface(&near.terrain, HOLM_HIT, &at, surface);
+        finish_surface(&near.terrain, HOLM_HIT, &at, has_colour, surface);
     return surface->answer;
 }
 
 holm_answer KERNEL(holm_surface_at)(const holm_terrain *terrain, double x, double z,
-                                    holm_surface *surface) {
+                                    bool has_colour, holm_surface *surface) {
     spot at = {0};
     if (is_endless(terrain))
-        return endless_surface(terrain, x, z, surface);
-    return finish_surface(terrain, locate(terrain, x, z, &at), &at, surface);
+        return endless_surface(terrain, x, z, has_colour, surface);
+    return finish_surface(terrain, locate(terrain, x, z, &at), &at, has_colour, surface);
 }
 
 /* A batch locates each point this far ahead of finishing it, while its memory arrives. */
@@ -142,14 +149,19 @@ HOT_INLINE void locate_ahead(const holm_terrain *terrain, const holm_point *poin
         cell_weights(at->patch, count, column, clamp_int(beside, 0, at->patch->cells.rows - 1)));
 }
 
-void KERNEL(holm_surfaces)(const holm_terrain *terrain, const holm_point *points,
+void KERNEL(holm_surfaces)(const holm_terrain *terrain, const holm_point *points, bool has_colour,
                            holm_surface *surfaces, size_t count) {
+    if (is_endless(terrain)) {
+        for (size_t i = 0; i < count; i++)
+            endless_surface(terrain, points[i].x, points[i].z, has_colour, &surfaces[i]);
+        return;
+    }
     located_point ring[LOOK_AHEAD];
     for (size_t i = 0; i < count && i < LOOK_AHEAD; i++)
         locate_ahead(terrain, &points[i], &ring[i]);
     for (size_t i = 0; i < count; i++) {
         located_point *located = &ring[i % LOOK_AHEAD];
-        finish_surface(terrain, located->answer, &located->at, &surfaces[i]);
+        finish_surface(terrain, located->answer, &located->at, has_colour, &surfaces[i]);
         if (i + LOOK_AHEAD < count)
             locate_ahead(terrain, &points[i + LOOK_AHEAD], located);
     }
