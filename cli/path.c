@@ -1,3 +1,5 @@
+#include "path.h"
+
 #include "files.h"
 #include "lines.h"
 #include "output.h"
@@ -25,12 +27,6 @@ static const option OPTIONS[] = {
 
 /* Fifteen digits are a hundredth of a micrometre, 10,000 km from the origin. */
 #define LENGTH "%.15g"
-
-typedef struct {
-    holm_terrain *terrain;
-    holm_search *search;
-    holm_path_def request;
-} pathfinder;
 
 static double option_metres(const call *given, const char *name) {
     double value = 0;
@@ -103,7 +99,7 @@ static bool is_same_area(holm_area a, holm_area b) {
     return a.min_x == b.min_x && a.min_z == b.min_z && a.max_x == b.max_x && a.max_z == b.max_z;
 }
 
-static bool load_and_find(pathfinder *self, holm_path *path, holm_error *error) {
+bool load_and_find(pathfinder *self, holm_path *path, holm_error *error) {
     enum { PATIENCE = 16 };
     holm_area earlier = {0}; /* a miss that is remembered for twice as long each time */
     for (unsigned tries = 0; !holm_find_path(self->search, &self->request, path, error); tries++) {

@@ -49,6 +49,7 @@ target_link_libraries(test_endless PRIVATE pthread)
 holm_add_test(block_meshes)
 holm_add_test(lattice)
 holm_add_test(scatter objects.c)
+target_include_directories(test_scatter PRIVATE ${PROJECT_SOURCE_DIR}/src)
 holm_add_test(stream_meshes)
 holm_add_test(format reference_plane.c reference_reader.c)
 

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const uint64_t GOLDEN[] = {0, 0, 0, 0, 0};
+static const uint64_t GOLDEN[] = {0x41eef9c2f7ac3ba9u, 0xca4e426b0ab0289cu, 0x202313fd6c32688du,
+                                  0x4dc8889fed322c3eu, 0x22beae98d9d71c1du};
 
 /* FNV-1a */
 static uint64_t mixed(uint64_t hash, const void *bytes, size_t size) {

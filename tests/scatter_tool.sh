@@ -44,6 +44,8 @@ holds '(map(.kind) | unique) == ["12", "a\"b"] and all(.point[1] <= 9 and .scale
 by '{"adds_to_own": true, "rules": [{"kinds": ["gem"], "spacing": 30}]}' >added.txt
 grep -q gem added.txt
 same all.txt <(grep -v gem added.txt)
+by '{"rules": [{"kinds": ["a"], "spacing": 50, "yaw": {"low": 0, "high": 0}}]}' | holds 'length > 9 and all(.yaw == 0)'
+holm scatter island.holm --rules "$source_folder/examples/woods.json" | holds '(map(.kind) | unique | length) == 4'
 [[ -z $(by '{"rules": []}') ]] || fail "no rules gave objects"
 
 # Kept rules are the default, and a script harvests by them.
@@ -61,9 +63,12 @@ refuses 1 'rules.json: rules[0]: it has no use for "densty"' by '{"rules": [{"ki
 refuses 1 'rules[0]: "biomes": there is no "moon"' by '{"rules": [{"kinds": ["a"], "biomes": ["moon"]}]}'
 refuses 1 '"materials" must be a list of names' by '{"rules": [{"kinds": ["a"], "materials": [1]}]}'
 refuses 1 'rules[0]: density is -1' by '{"rules": [{"kinds": ["a"], "density": -1}]}'
-refuses 1 'needs a kind' by '{"rules": [{"density": 1}]}'
+refuses 1 'needs a kind' by '{"rules": [{"kinds": [], "density": 1}]}'
+refuses 1 '"density" must be above 0' by '{"rules": [{"kinds": ["a"], "density": 0, "spacing": 9}]}'
+refuses 1 'kinds[0]: "weight" must be above 0' by '{"rules": [{"kinds": [{"name": "a", "weight": 0}], "density": 1}]}'
+refuses 1 'scale: it needs "high"' by '{"rules": [{"kinds": ["a"], "density": 1, "scale": {"low": 2}}]}'
 refuses 1 'the limit is 32' by "$(jq -n '{rules: [range(33) | {kinds: ["a"], density: 1}]}')"
-refuses 1 'at most 32' by "$(jq -n '{adds_to_own: true, rules: [range(30) | {kinds: ["a"], density: 1}]}')"
+refuses 1 'the limit is 25' by "$(jq -n '{adds_to_own: true, rules: [range(30) | {kinds: ["a"], density: 1}]}')"
 refuses 1 'needs "rules"' by '{}'
 refuses 1 'must be an object' by '[]'
 refuses 1 'absent.json' holm scatter island.holm --rules absent.json

@@ -1,5 +1,6 @@
 #include "objects.h"
 #include "support.h"
+#include "terrain/sections.h"
 #include "worlds.h"
 
 static const holm_area EVERYWHERE = {-INFINITY, -INFINITY, INFINITY, INFINITY};
@@ -639,6 +640,45 @@ TEST(kept_rules_are_saved_and_cannot_orphan_a_removed_object) {
     holm_destroy(land);
 }
 
+TEST(kept_rules_that_are_damaged_or_newer_are_refused) {
+    holm_terrain *flat = plain(4, 0);
+    holm_scatter_rules rules = mixed_rules(1, 0);
+    assert_true(holm_keep_scatter_rules(flat, &rules, NULL));
+    size_t size, count;
+    uint8_t bytes[1024];
+    const void *kept = holm_section(flat, "holm.scatter", &size);
+    memcpy(bytes, kept, size);
+    holm_error error;
+    for (size_t i = 1; i < size; i++) {
+        assert_true(holm_put_section(flat, "holm.scatter", bytes, i, NULL));
+        assert_null(holm_create_scatter(flat, NULL, &error));
+        assert_error(error, HOLM_ERROR_FORMAT, "its scatter rules");
+    }
+    for (size_t i = 0; i < 8 * size; i++) {
+        bytes[i / 8] ^= (uint8_t)(1 << i % 8);
+        assert_true(holm_put_section(flat, "holm.scatter", bytes, size, NULL));
+        bytes[i / 8] ^= (uint8_t)(1 << i % 8);
+        holm_scatter *scatter = holm_create_scatter(flat, NULL, &error);
+        if (scatter)
+            assert_true(i >= 32 && holm_list_objects(scatter, EVERYWHERE, NULL, 0, &count, NULL));
+        else
+            assert_error(error, i > 0 && i < 32 ? HOLM_ERROR_VERSION : HOLM_ERROR_FORMAT,
+                         "its scatter rules");
+        holm_destroy_scatter(scatter);
+    }
+    holm_destroy(flat);
+}
+
+TEST(a_new_height_range_moves_no_biome) {
+    holm_terrain *land = island(400, HOLM_STYLE_SMOOTH);
+    holm_editor *editor = holm_create_editor(land, NULL, NULL);
+    double before = (double)count_in(land, EVERYWHERE);
+    assert_true(holm_rerange(editor, -20, 500, NULL, NULL));
+    assert_near((double)count_in(land, EVERYWHERE), before, before / 100);
+    holm_destroy_editor(editor);
+    holm_destroy(land);
+}
+
 TEST(grass_leaves_out_water_slopes_barren_ground_and_what_is_built) {
     enum { COLUMNS = 420, ROWS = 333 };
     static uint8_t mask[ROWS][COLUMNS];
@@ -786,6 +826,8 @@ int main(void) {
         cmocka_unit_test(ground_that_is_not_loaded_is_said_to_be_so),
         cmocka_unit_test(a_harvest_is_an_edit_that_is_saved_sent_and_undone),
         cmocka_unit_test(kept_rules_are_saved_and_cannot_orphan_a_removed_object),
+        cmocka_unit_test(kept_rules_that_are_damaged_or_newer_are_refused),
+        cmocka_unit_test(a_new_height_range_moves_no_biome),
         cmocka_unit_test(grass_leaves_out_water_slopes_barren_ground_and_what_is_built),
         cmocka_unit_test(wrong_rules_are_refused),
         cmocka_unit_test(wrong_calls_are_refused_at_once),

@@ -1,7 +1,7 @@
 #include "trail.h"
 
 #include "../output.h"
-#include "base/error.h"
+#include "../path.h"
 #include "base/point.h"
 #include "growth.h"
 #include "streaming.h"
@@ -13,22 +13,6 @@ enum { POSTS = 2, GLOW = 110 };
 
 static const double LEAST_PIXELS = 2.5, LEAST_CELLS = 0.3; /* across the ribbon */
 static const double POST_HEIGHT = 9;                       /* in the ribbon's widths */
-
-static bool search_loading(holm_terrain *terrain, holm_search *search, const holm_path_def *def,
-                           holm_path *path) {
-    holm_error error;
-    uint64_t resident = 0;
-    while (!holm_find_path(search, def, path, &error)) {
-        /* Unless each load adds to what is in memory, the search may never end. */
-        bool may_load = error.code == HOLM_ERROR_NOT_LOADED && is_streamed(terrain);
-        if (may_load && !load_for_queries(terrain, holm_missing_ground(search)))
-            return false;
-        if (!may_load || holm_describe_cache(terrain).resident <= resident)
-            return !report_failure(&error);
-        resident = holm_describe_cache(terrain).resident;
-    }
-    return true;
-}
 
 static bool keep_path(const holm_terrain *terrain, const holm_path *path, trail *way) {
     way->points = malloc((path->count + 1) * sizeof *way->points);
@@ -55,15 +39,18 @@ static bool keep_path(const holm_terrain *terrain, const holm_path *path, trail 
 bool find_trail(holm_terrain *terrain, const holm_scatter *scatter, const double ends[4],
                 trail *way) {
     holm_error error;
-    (void)scatter;
-    holm_navigator *navigator = holm_create_navigator(terrain, &(holm_navigator_def){0}, &error);
-    holm_search *search = navigator ? holm_create_search(navigator, &error) : NULL;
-    holm_path_def def = {.from = {ends[0], 0, ends[1]}, .to = {ends[2], 0, ends[3]}};
+    holm_navigator *navigator =
+        holm_create_navigator(terrain, &(holm_navigator_def){.scatter = scatter}, &error);
+    pathfinder finder = {terrain,
+                         navigator ? holm_create_search(navigator, &error) : NULL,
+                         {.from = {ends[0], 0, ends[1]}, .to = {ends[2], 0, ends[3]}}};
     holm_path path;
-    bool ok = search
-                  ? search_loading(terrain, search, &def, &path) && keep_path(terrain, &path, way)
-                  : !report_failure(&error);
-    holm_destroy_search(search);
+    bool is_found =
+        finder.search &&
+        (is_streamed(terrain) ? load_and_find(&finder, &path, &error)
+                              : holm_find_path(finder.search, &finder.request, &path, &error));
+    bool ok = is_found ? keep_path(terrain, &path, way) : !report_failure(&error);
+    holm_destroy_search(finder.search);
     holm_destroy_navigator(navigator);
     return ok;
 }

@@ -100,9 +100,10 @@ typedef struct {
 /* Gets the objects some at a time. Returns false to stop, which is no failure. */
 typedef bool holm_object_visitor(void *context, const holm_object *objects, size_t count);
 
-/* The objects whose points are in an area, but for those that were removed. On endless terrain
- * nothing need be loaded. On others, missing ground gives HOLM_ERROR_NOT_LOADED before any visit.
- */
+/* The objects whose points are in an area, but for those that were removed. It allocates nothing.
+ * On bounded terrain, missing ground gives HOLM_ERROR_NOT_LOADED before any visit. Endless ground
+ * is computed, and gives that only on reaching a place where the host's generator or store is
+ * needed and cannot serve. */
 HOLM_API bool holm_visit_objects(const holm_scatter *scatter, holm_area area,
                                  holm_object_visitor *visit, void *context, holm_error *error);
 

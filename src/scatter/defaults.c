@@ -6,7 +6,7 @@
 #include "scatter/members.h"
 #include "scatter/rules.h"
 
-/* A quarter of the way to as tight as objects can be, which hides the lattice. */
+/* Of the usual gap between objects. Past 0.6, thinning could not leave enough of them. */
 static const double SPACING_SHARE = 0.4;
 static const double STEEPEST = 1.3, CLUSTERING = 0.6, CLUSTER_SIZE = 90;
 
@@ -54,7 +54,7 @@ static void add_growth(holm_scatter_rules *rules, holm_scatter_rule rule, const 
     }
     if (!rule.kind_count)
         return;
-    rule.density = clamp_double(rule.density, LEAST_DENSITY, MOST_DENSITY);
+    rule.density = min_double(rule.density, MOST_DENSITY);
     rule.spacing = min_double(SPACING_SHARE / sqrt(rule.density), 4 * size);
     rule.cluster_size = CLUSTER_SIZE * size;
     rule.scale = (holm_range){0.7 * size, 1.3 * size};

@@ -100,6 +100,7 @@ static bool check_size(const holm_scatter *scatter, holm_area area, holm_error *
                         "rules[%d] is too dense to have ids over %g m from the origin", i,
                         farthest);
     }
+    /* Whole patches are counted, so a long thin area is dear too; the 2 allows for its border. */
     holm_rect patches = patches_of(holm_cells_overlapping(grid, area));
     return (sites <= MOST_SITES &&
             (double)wide_area_of(patches) * PATCH_CELLS * PATCH_CELLS <= 2 * MOST_CELLS) ||

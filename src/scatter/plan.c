@@ -13,6 +13,7 @@ static const double WHOLE_TURN = 6.283185307179586;
 /* The spacing over the pitch at which most objects are left. Under 1, only a site's eight
  * neighbours can crowd it. */
 static const double TIGHTEST = 0.85;
+static const double NO_CROWDING = 1e-6; /* objects in a square of the spacing */
 
 /* The share of candidates that thinning leaves. The number of rivals is exact, and the rest is a
  * fit to a simulation that is good to 0.3%. */
@@ -23,7 +24,7 @@ static double share_left(double tightness) {
 
 static double pitch_for(double density, double spacing) {
     enum { HALVINGS = 40 };
-    if (spacing == 0)
+    if (density > 0 && density * spacing * spacing < NO_CROWDING)
         return 1 / sqrt(density);
     double low = 0, high = TIGHTEST;
     for (int i = 0; density > 0 && i < HALVINGS; i++) {

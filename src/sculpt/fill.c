@@ -1,5 +1,6 @@
 /* New blocks: flat, from others, or from the host's sampler. */
 #include "base/error.h"
+#include "holm/scatter.h"
 #include "sculpt/sculptor.h"
 #include "terrain/weights.h"
 
@@ -95,6 +96,8 @@ static holm_terrain *make_blocks(filler *self, holm_error *error) {
     for (int i = 0; ok && i < patch_count(blocks); i++)
         ok = fill_patch(self, blocks->patches[i].cells, scratch, error);
     holm_release(&sculptor->heap, scratch, size);
+    /* With rules of their own, and none of them, nothing grows on what a player has made. */
+    ok = ok && holm_keep_scatter_rules(blocks, &(holm_scatter_rules){0}, error);
     if (ok && holm_cut_out(sculptor, sculptor->survey.tiles, blocks, error))
         return blocks;
     holm_destroy(blocks);
