@@ -51,6 +51,15 @@ trousers='r < 56 and g < 68 and 90 < b < 110' shirt='r > 190 and 60 < g < 75 and
 refuses 2 "no ground under it" holm render pond.holm out.png --figure 9,9
 refuses 2 "is for layers" holm render pond.holm out.png --texture grass=red.png
 
+# Objects are drawn unless they are left out, and a path on request.
+echo '{"rules": [{"kinds": ["rock"], "spacing": 0.3, "scale": {"low": 0.5, "high": 0.5}}]}' >rocks.json
+holm render pond.holm map.png --map --size 50x30 --no-shadows --rules rocks.json >/dev/null
+says "path: complete, 4.0 m" holm render pond.holm bare.png --map --size 50x30 --no-shadows --no-objects --path 0.5,0.5,4.5,0.5
+{ pixel map.png 4 20 && pixel bare.png 4 20 && pixel bare.png 20 5; } |
+    holds '.[0][1] < 1.2 * .[0][2] and .[1][1] > 1.5 * .[1][2] and .[2][0] > 2 * .[2][2]'
+says "path: none" holm render pond.holm bare.png --size 8x8 --path 4.5,1.5,0.5,0.5
+refuses 1 "absent.json" holm render pond.holm out.png --rules absent.json
+
 # A streamed picture loads what it shows, and is that of the whole file.
 holm generate wide.holm --size 1537 >/dev/null
 closely=(--size 96x54 --show colours --camera "700,330,760" --target "700,0,700")

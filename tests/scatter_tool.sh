@@ -19,6 +19,7 @@ for area in -1e300,-9,300.5,700 300.5,-9,1e300,700 0,700,1024,1024 5000,0,6000,9
 done >parts.txt
 same all.txt parts.txt
 jq -c 'select(.kind != "fishing") | .point' all.txt >points.txt
+# shellcheck disable=SC2016
 jq -r '"\(.[0]) \(.[2])"' points.txt | holm query island.holm height | paste -d ' ' points.txt - |
     holds '. as $all | all(range(0; length; 2); $all[.][1] as $y | $all[. + 1].y | near($y; 1e-11))'
 

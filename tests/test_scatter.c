@@ -383,8 +383,9 @@ TEST(an_edit_changes_only_the_objects_within_reach_of_it) {
             editor, &(holm_brush){kinds[i % 5], at.x, at.z, 14, .amount = 4, .layer = 2}, &result,
             NULL));
         assert_true(add_objects(&after, scatter, EVERYWHERE));
-        assert_true(i % 5 > 1 || before.count != after.count ||
-                    memcmp((void *)before.all, (void *)after.all, after.count * sizeof *after.all));
+        assert_true(
+            i % 5 > 1 || before.count != after.count ||
+            memcmp((void *)before.all, (void *)after.all, after.count * sizeof *after.all) != 0);
         holm_rect cells = result.change.cells;
         holm_area near = {cells.column - reach, cells.row - reach,
                           cells.column + cells.columns + reach, cells.row + cells.rows + reach};
@@ -434,7 +435,8 @@ static void check_built_around(object_list list, double x, double z) {
 
 TEST(nothing_stands_in_a_road_a_zone_or_a_hole) {
     for (holm_style style = HOLM_STYLE_SMOOTH; style <= HOLM_STYLE_BLOCKS; style++) {
-        holm_terrain *flat = holm_create(&(holm_terrain_def){.settings = {style, 400, 400}}, NULL);
+        holm_terrain *flat =
+            holm_create(&(holm_terrain_def){.settings = {style, 400, .rows = 400}}, NULL);
         holm_scatter_rules rules = mixed_rules(0.5, 3);
         build_around(flat, 250, 250);
         object_list list = objects_of(flat, &rules, EVERYWHERE);

@@ -57,7 +57,7 @@ void destroy_growth(growth *self) {
 
 double pixel_size(const holm_camera *camera, double distance) {
     const float *matrix = camera->view_projection;
-    double zoom = hypot(hypot(matrix[1], matrix[5]), matrix[9]);
+    double zoom = hypotf(hypotf(matrix[1], matrix[5]), matrix[9]);
     return (matrix[15] != 0 ? 1 : distance) * 2 / (zoom * camera->height);
 }
 

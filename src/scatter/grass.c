@@ -58,7 +58,7 @@ static uint8_t grass_at(lawn *self, double x, double z) {
         return 0;
     ground_shape shape = read_shape(ground, &at);
     double share = clamp_double((1 - shape.slope / self->steepest) * (1 / THINNING), 0, 1);
-    return shape.y > self->water_level ? (uint8_t)(lushness * share + 0.5) : 0;
+    return shape.y > self->water_level ? (uint8_t)round_down(lushness * share + 0.5) : 0;
 }
 
 static bool sow_square(lawn *self, const holm_terrain *terrain, holm_rect texels, uint8_t *mask,
