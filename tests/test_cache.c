@@ -146,6 +146,64 @@ TEST(a_store_that_fails_loses_no_edit) {
     empty_shelf(&kept);
 }
 
+TEST(a_snapshot_and_its_original_never_spoil_each_others_stored_patches) {
+    static shelf kept;
+    holm_terrain *terrains[2] = {endless_hills(
+        HOLM_DIAGONAL_MAIN, &(holm_cache_def){HILLS_PATCH, .store = shelf_store(&kept)}, USUAL)};
+    const holm_rect here = {9, 9, 1, 1}, far = {999, 9, 1, 1};
+    assert_true(holm_write_samples(terrains[0], here, &(uint16_t){1}, NULL));
+    assert_true(holm_write_samples(terrains[0], far, &(uint16_t){1}, NULL));
+    terrains[1] = holm_snapshot(terrains[0], NULL);
+    assert_true(holm_write_samples(terrains[0], far, &(uint16_t){2}, NULL));
+    assert_true(holm_write_samples(terrains[0], here, &(uint16_t){2}, NULL));
+    for (int i = 0; i < 8; i++) {
+        holm_rect at = i & 2 ? far : here;
+        uint16_t sample = 0;
+        assert_true(holm_load_area(terrains[i % 2], (holm_area){-99, -99, -99, -99}, NULL));
+        assert_true(holm_load_area(terrains[i % 2], (holm_area){at.column, 9, at.column, 9}, NULL));
+        assert_true(holm_read_samples(terrains[i % 2], at, &sample, NULL));
+        assert_int_equal(sample, 2 - i % 2);
+    }
+    holm_destroy(terrains[0]);
+    holm_destroy(terrains[1]);
+    empty_shelf(&kept);
+}
+
+TEST(the_cache_gives_way_at_the_memory_limit_too) {
+    static uint8_t section[5 << 20];
+    holm_terrain *terrain = endless_hills(HOLM_DIAGONAL_MAIN, &(holm_cache_def){.budget = 16 << 20},
+                                          (holm_host){.memory_limit = 16 << 20});
+    holm_editor *editor = holm_create_editor(terrain, NULL, NULL);
+    assert_true(holm_set_section(terrain, "big", section, sizeof section, NULL));
+    for (int x = 128; x < 20000; x += 256) {
+        assert_true(holm_set_viewer(terrain, 0, (holm_viewer){x, 128, 10}, NULL));
+        settle(terrain);
+        assert_true(holm_is_resident(terrain, x, 128));
+    }
+    assert_true(
+        holm_apply_brush(editor, &(holm_brush){HOLM_LOWER, 0, 9000, 300, .amount = 1}, NULL, NULL));
+    holm_destroy_editor(editor);
+    holm_destroy(terrain);
+}
+
+TEST(edits_are_not_laid_over_ground_that_is_known_to_have_changed) {
+    hills source = {0};
+    holm_terrain *terrain =
+        holm_create(&(holm_terrain_def){{.layer_count = 3, .is_endless = true},
+                                        .generator = hills_generator(&source),
+                                        .cache = &(holm_cache_def){.budget = HILLS_PATCH}},
+                    NULL);
+    assert_true(holm_write_samples(terrain, (holm_rect){9, 9, 1, 1}, &(uint16_t){1}, NULL));
+    assert_true(holm_load_area(terrain, (holm_area){-99, -99, -99, -99}, NULL));
+    source.column = 5;
+    holm_error error;
+    double y;
+    assert_false(holm_load_area(terrain, (holm_area){9, 9, 9, 9}, &error));
+    assert_error(error, HOLM_ERROR_CONFLICT, "no longer gives");
+    assert_int_equal(holm_height(terrain, 20, 9, &y), HOLM_NOT_LOADED);
+    holm_destroy(terrain);
+}
+
 typedef struct {
     buffer file;
     bool fails, is_slow;
@@ -350,6 +408,9 @@ int main(void) {
         cmocka_unit_test(a_thousand_viewers_stay_within_the_budget_and_cost_nothing_at_rest),
         cmocka_unit_test(a_generator_that_fails_is_reported_and_retried_and_gives_no_ground),
         cmocka_unit_test(a_store_that_fails_loses_no_edit),
+        cmocka_unit_test(a_snapshot_and_its_original_never_spoil_each_others_stored_patches),
+        cmocka_unit_test(the_cache_gives_way_at_the_memory_limit_too),
+        cmocka_unit_test(edits_are_not_laid_over_ground_that_is_known_to_have_changed),
         cmocka_unit_test(a_file_answers_not_loaded_until_it_is_and_never_makes_ground_up),
         cmocka_unit_test(a_streamed_file_of_any_style_takes_edits_as_one_that_is_all_loaded),
         cmocka_unit_test(a_terrain_larger_than_memory_is_made_painted_and_saved_patch_by_patch),

@@ -66,8 +66,8 @@ typedef struct {
     bool has_weights; /* otherwise they are never asked for, and all is layer 0 */
 } holm_generator;
 
-/* Where edited patches go when they leave memory. Calls come on a thread that called Holm,
- * which may be a snapshot's; that fails to read a patch that has been saved again since. */
+/* Where edited patches go when they leave memory. `load` is called on a snapshot's thread
+ * too. */
 typedef struct {
     /* Keeps the bytes of the patch at that column and row of patches, in place of any before. */
     bool (*save)(void *context, int32_t column, int32_t row, const void *bytes, size_t size);

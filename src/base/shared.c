@@ -33,8 +33,12 @@ bool holm_release_shared(holm_heap *heap, void *memory, uint64_t size) {
     return is_last;
 }
 
+bool holm_is_shared(void *memory) {
+    return add_atomically(owners_of(memory), 0) > 1;
+}
+
 void *holm_unshare(holm_heap *heap, void *memory, uint64_t size, holm_error *error) {
-    if (add_atomically(owners_of(memory), 0) == 1)
+    if (!holm_is_shared(memory))
         return memory;
     void *copy = holm_allocate_shared(heap, size, error);
     if (!copy)

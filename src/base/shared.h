@@ -19,6 +19,8 @@ void holm_share(holm_heap *heap, void *memory, uint64_t size);
 /* Tells whether that was the last owner. Accepts NULL. */
 bool holm_release_shared(holm_heap *heap, void *memory, uint64_t size);
 
+bool holm_is_shared(void *memory);
+
 /* The same bytes with no other owner: `memory` itself, or a copy in its place. NULL on failure,
  * and `memory` is then still owned. */
 void *holm_unshare(holm_heap *heap, void *memory, uint64_t size, holm_error *error);

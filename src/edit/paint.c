@@ -122,8 +122,11 @@ bool holm_paint(holm_terrain *terrain, const holm_paint_def *def, holm_error *er
         ok = (!terrain->cache || holm_fetch_patches(terrain, patches_of(patch->cells), error)) &&
              (!patch->samples || stage_paint(&draft, patch, &plan, painted, error));
         /* It may be larger than memory, so each patch is finished by itself. */
-        if (terrain->cache)
-            ok = holm_finish_draft(&draft, ok) && holm_make_room(terrain, 0, 0, error);
+        if (terrain->cache) {
+            ok = holm_finish_draft(&draft, ok);
+            holm_unpin_patches(terrain, BUSY_QUEUE);
+            ok = ok && holm_make_room(terrain, 0, 0, error);
+        }
     }
     holm_release(&terrain->heap, painted, sizeof *painted);
     return holm_finish_draft(&draft, ok);

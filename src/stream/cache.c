@@ -1,7 +1,10 @@
 #include "stream/cache.h"
 
 #include "base/error.h"
+#include "base/shared.h"
+#include "base/tasks.h"
 #include "stream/home.h"
+#include "stream/load.h"
 #include "terrain/slots.h"
 
 #include <inttypes.h>
@@ -29,7 +32,7 @@ bool holm_start_cache(holm_terrain *terrain, const holm_cache_def *def, holm_err
     terrain->cache->def = given;
     for (int i = 0; i < QUEUES; i++)
         terrain->cache->queues[i].first = terrain->cache->queues[i].last = NO_SLOT;
-    return true;
+    return (terrain->cache->family = holm_allocate_shared(&terrain->heap, 1, error)) != NULL;
 }
 
 bool holm_require_cache(const holm_terrain *terrain, holm_error *error) {
@@ -80,7 +83,7 @@ static bool was_ever_edited(const patch_notes *notes) {
 void holm_requeue(holm_terrain *terrain, holm_patch *patch) {
     patch_notes *notes = notes_of(terrain, patch);
     queue_name name = queue_for(patch, &notes->claim);
-    if (notes->claim.queue == KEPT_QUEUE)
+    if (notes->claim.queue == KEPT_QUEUE || notes->claim.queue == BUSY_QUEUE)
         return;
     if (name != notes->claim.queue || name == UNWANTED_QUEUE)
         move_to_queue(terrain, patch->slot, name);
@@ -88,13 +91,13 @@ void holm_requeue(holm_terrain *terrain, holm_patch *patch) {
         holm_forget_patch(terrain, patch);
 }
 
-void holm_keep_loaded(holm_terrain *terrain, holm_patch *patch) {
-    if (patch->samples)
-        move_to_queue(terrain, patch->slot, KEPT_QUEUE);
+void holm_pin_patch(holm_terrain *terrain, holm_patch *patch, queue_name name) {
+    if (patch->samples && claim_in(terrain, patch->slot)->queue != KEPT_QUEUE)
+        move_to_queue(terrain, patch->slot, name);
 }
 
-void holm_release_kept(holm_terrain *terrain) {
-    for (int slot; (slot = terrain->cache->queues[KEPT_QUEUE].first) != NO_SLOT;)
+void holm_unpin_patches(holm_terrain *terrain, queue_name name) {
+    for (int slot; (slot = terrain->cache->queues[name].first) != NO_SLOT;)
         move_to_queue(terrain, slot,
                       queue_for(patch_in_slot(terrain, slot), claim_in(terrain, slot)));
 }
@@ -113,12 +116,36 @@ static bool evict(holm_terrain *terrain, holm_patch *patch, holm_error *error) {
     return true;
 }
 
-bool holm_make_room(holm_terrain *terrain, uint64_t size, int nearest_ring, holm_error *error) {
+uint64_t holm_expected_size(const holm_terrain *terrain, const holm_patch *patch) {
     const patch_cache *cache = terrain->cache;
+    uint64_t least = holm_memory_to_load(terrain, patch);
+    uint64_t guess =
+        cache->largest_patch < cache->def.budget ? cache->largest_patch : cache->def.budget;
+    return patch->summary.hash || least > guess ? least : guess;
+}
+
+/* An eighth of the memory limit is left for edits, and there is scratch for the load. */
+static bool has_memory(const holm_terrain *terrain, uint64_t size) {
+    const holm_heap *heap = &terrain->heap;
+    uint64_t patches = size / holm_memory_to_load(terrain, &holm_absent_patch) + 1;
+    uint64_t most = 2 * (uint64_t)holm_worker_count(&terrain->tasks, HOLM_MAX_THREADS);
+    uint64_t scratch = size ? (patches < most ? patches : most) * holm_load_scratch(terrain) : 0;
+    return size + scratch + heap->limit / 8 <= heap->limit - heap->used;
+}
+
+bool holm_has_room(const holm_terrain *terrain, uint64_t size) {
+    return terrain->totals.bytes + size <= terrain->cache->def.budget && has_memory(terrain, size);
+}
+
+static bool evict_until(holm_terrain *terrain, bool (*is_enough)(const holm_terrain *, uint64_t),
+                        uint64_t size, int nearest_ring, holm_error *error) {
+    const patch_cache *cache = terrain->cache;
+    if (is_enough(terrain, size))
+        return true;
     bool ok = true;
     for (int name = UNWANTED_QUEUE; name >= WANTED_QUEUE + nearest_ring; name--) {
         for (int slot = cache->queues[name].first, next;
-             slot != NO_SLOT && terrain->totals.bytes + size > cache->def.budget; slot = next) {
+             slot != NO_SLOT && !is_enough(terrain, size); slot = next) {
             holm_patch *patch = patch_in_slot(terrain, slot);
             next = claim_in(terrain, slot)->next;
             /* A store that has failed once is not asked again for now. */
@@ -128,6 +155,14 @@ bool holm_make_room(holm_terrain *terrain, uint64_t size, int nearest_ring, holm
         }
     }
     return ok;
+}
+
+bool holm_make_room(holm_terrain *terrain, uint64_t size, int nearest_ring, holm_error *error) {
+    return evict_until(terrain, holm_has_room, size, nearest_ring, error);
+}
+
+void holm_free_memory(holm_terrain *terrain, uint64_t size) {
+    evict_until(terrain, has_memory, size, 0, NULL);
 }
 
 holm_cache_stats holm_describe_cache(const holm_terrain *terrain) {

@@ -59,6 +59,8 @@ bool holm_admit_wave(holm_terrain *terrain, holm_patch *const *patches, int coun
         if (copies && copies[i].samples && check_borders(terrain, &copies[i], ok ? error : NULL)) {
             install(terrain, patches[i], &copies[i]);
         } else if (copies) {
+            notes_of(terrain, patches[i])->is_unmatched |=
+                patches[i]->summary.hash && copies[i].summary.hash != patches[i]->summary.hash;
             holm_release_patch(&copies[i], &terrain->heap);
             ok = false;
         }
@@ -144,9 +146,40 @@ bool holm_load_patches(holm_terrain *terrain, holm_rect patches, fetch_manner ma
     return true;
 }
 
+/* Gives the bytes that the patches take, as far as that is known. */
+static uint64_t pin_area(holm_terrain *terrain, holm_rect patches, queue_name name,
+                         uint64_t *missing) {
+    uint64_t pinned = *missing = 0;
+    for (int i = 0; i < (int)area_of(patches); i++) {
+        holm_patch *patch = patch_in(terrain, patches, i);
+        holm_pin_patch(terrain, patch, name);
+        *(patch->samples ? &pinned : missing) += holm_expected_size(terrain, patch);
+    }
+    return pinned + *missing;
+}
+
+static double least_size(const holm_terrain *terrain, holm_rect patches) {
+    return is_endless(terrain) ? (double)wide_area_of(patches) *
+                                     (double)holm_memory_to_load(terrain, &holm_absent_patch)
+                               : 0;
+}
+
+static bool fetch_for_change(holm_terrain *terrain, holm_rect patches, holm_error *error) {
+    uint64_t missing = 0;
+    if (least_size(terrain, patches) <= (double)terrain->heap.limit)
+        pin_area(terrain, patches, BUSY_QUEUE, &missing);
+    if (missing)
+        holm_free_memory(terrain, missing);
+    if (!holm_load_patches(terrain, patches, FETCH_ALL, NULL, error))
+        return false;
+    if (missing)
+        pin_area(terrain, patches, BUSY_QUEUE, &missing);
+    return true;
+}
+
 bool holm_fetch_patches(holm_terrain *terrain, holm_rect patches, holm_error *error) {
     if (terrain->cache)
-        return holm_load_patches(terrain, patches, FETCH_ALL, NULL, error);
+        return fetch_for_change(terrain, patches, error);
     for (int i = 0; terrain->totals.not_loaded && i < (int)area_of(patches); i++) {
         if (!holm_require_loaded(patch_in(terrain, patches, i), error))
             return false;
@@ -161,17 +194,6 @@ holm_patch *holm_fetch_patch(holm_terrain *terrain, int patch_column, int patch_
                : NULL;
 }
 
-/* Gives the bytes that the patches take, as far as that is known. */
-static uint64_t keep_area(holm_terrain *terrain, holm_rect patches, uint64_t *missing) {
-    uint64_t kept = *missing = 0;
-    for (int i = 0; i < (int)area_of(patches); i++) {
-        holm_patch *patch = patch_in(terrain, patches, i);
-        holm_keep_loaded(terrain, patch);
-        *(patch->samples ? &kept : missing) += holm_memory_to_load(terrain, patch);
-    }
-    return kept + *missing;
-}
-
 static bool check_budget(const holm_terrain *terrain, double needed, holm_error *error) {
     uint64_t budget = terrain->cache->def.budget;
     return needed <= (double)budget ||
@@ -184,20 +206,17 @@ bool holm_load_area(holm_terrain *terrain, holm_area area, holm_error *error) {
     if (!holm_require_cache(terrain, error) || !holm_check_area(area, error))
         return false;
     holm_rect patches = patches_of(holm_cells_around(&terrain->grid, area));
-    if (is_endless(terrain) &&
-        !check_budget(terrain,
-                      (double)wide_area_of(patches) *
-                          (double)holm_memory_to_load(terrain, &holm_absent_patch),
-                      error))
+    if (!check_budget(terrain, least_size(terrain, patches), error))
         return false;
-    holm_release_kept(terrain);
-    uint64_t missing;
-    bool ok = check_budget(terrain, (double)keep_area(terrain, patches, &missing), error) &&
-              holm_make_room(terrain, missing, 0, error) &&
-              holm_fetch_patches(terrain, patches, error) &&
-              check_budget(terrain, (double)keep_area(terrain, patches, &missing), error);
+    holm_unpin_patches(terrain, KEPT_QUEUE);
+    uint64_t missing, expected = pin_area(terrain, patches, KEPT_QUEUE, &missing);
+    bool ok =
+        (is_endless(terrain) || check_budget(terrain, (double)expected, error)) &&
+        holm_make_room(terrain, missing, 0, error) &&
+        holm_load_patches(terrain, patches, FETCH_ALL, NULL, error) &&
+        check_budget(terrain, (double)pin_area(terrain, patches, KEPT_QUEUE, &missing), error);
     if (!ok)
-        holm_release_kept(terrain);
+        holm_unpin_patches(terrain, KEPT_QUEUE);
     trim_cache(terrain);
     return ok;
 }

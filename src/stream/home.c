@@ -82,12 +82,15 @@ bool holm_keep_home(holm_terrain *terrain, const holm_patch *patch, const uint8_
 static bool store_bytes(holm_terrain *terrain, const holm_patch *patch, const uint8_t *bytes,
                         size_t size, holm_error *error) {
     const holm_patch_store *store = &terrain->cache->def.store;
-    if (!store->save)
+    patch_notes *notes = notes_of(terrain, patch);
+    /* A snapshot may still need what the store has. */
+    if (!store->save || (notes->was_handed_over && holm_is_shared(terrain->cache->family)))
         return holm_keep_home(terrain, patch, bytes, size, error);
+    notes->was_handed_over = true;
     bool ok = store->save(store->context, patch_of(patch->cells.column), patch_of(patch->cells.row),
                           bytes, size);
     /* A save that failed may have spoilt what the store had. */
-    if (ok || notes_of(terrain, patch)->home.kind == HOME_HOST)
+    if (ok || notes->home.kind == HOME_HOST)
         replace_home(terrain, patch,
                      ok ? home_for(terrain, patch, HOME_HOST, bytes, size) : (patch_home){0});
     return ok || fail_store(patch, "save", error);

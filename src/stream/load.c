@@ -40,6 +40,10 @@ static byte_reader bytes_of(const wave *work, int item) {
 static const size_t SAMPLES_SIZE = sizeof(uint16_t) * (PATCH_SAMPLES * PATCH_SAMPLES + 31);
 static const size_t CELLS_SIZE = (size_t)PATCH_CELLS * PATCH_CELLS;
 
+uint64_t holm_load_scratch(const holm_terrain *terrain) {
+    return SAMPLES_SIZE + CELLS_SIZE * (size_t)(1 + terrain->settings.layer_count);
+}
+
 static ground_arrays arrays_of(const wave *work, int item) {
     uint8_t *start = work->buffer + work->arrays_at + (size_t)item * work->arrays_size;
     bool has_weights = work->terrain->generator.has_weights || home_of(work, item)->kind;
@@ -183,8 +187,7 @@ bool holm_load_wave(const holm_terrain *terrain, holm_heap *heap, holm_patch *co
     /* A bounded terrain is generated once, when no patch has a home. */
     bool may_have_weights = is_endless(terrain) || terrain->generator.has_weights;
     if (is_endless(terrain) || !home_of(&work, 0)->kind)
-        work.arrays_size = SAMPLES_SIZE + may_have_weights * CELLS_SIZE *
-                                              (size_t)(1 + terrain->settings.layer_count);
+        work.arrays_size = may_have_weights ? (size_t)holm_load_scratch(terrain) : SAMPLES_SIZE;
     size_t size = work.arrays_at + (size_t)count * work.arrays_size;
     size_t decoders_size = work.arrays_size ? 0
                                             : (size_t)holm_worker_count(&terrain->tasks, count) *

@@ -12,6 +12,9 @@ enum { WAVE_PATCHES_PER_WORKER = 16, LARGEST_WAVE = HOLM_MAX_THREADS * WAVE_PATC
 bool holm_load_wave(const holm_terrain *terrain, holm_heap *heap, holm_patch *copies, int count,
                     holm_error *error);
 
+/* About the most that each patch of a wave takes while it is loaded. */
+uint64_t holm_load_scratch(const holm_terrain *terrain);
+
 /* A loaded copy of any patch that has a slot, for the caller to release. */
 bool holm_borrow_patch(const holm_terrain *terrain, holm_heap *heap, const holm_patch *patch,
                        holm_patch *copy, holm_error *error);

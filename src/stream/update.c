@@ -24,15 +24,6 @@ static void wake_failed(holm_terrain *terrain) {
     }
 }
 
-/* The layers of a patch that has never been generated are a guess. */
-static uint64_t expected_size(const holm_terrain *terrain, const holm_patch *patch) {
-    const patch_cache *cache = terrain->cache;
-    uint64_t least = holm_memory_to_load(terrain, patch);
-    uint64_t guess =
-        cache->largest_patch < cache->def.budget ? cache->largest_patch : cache->def.budget;
-    return patch->summary.hash || least > guess ? least : guess;
-}
-
 static bool is_ready(const holm_terrain *terrain, const patch_home *home) {
     const holm_reader *reader = terrain->reader;
     return home->kind != HOME_FILE || !reader->is_ready ||
@@ -47,9 +38,9 @@ static bool gather_ring(updater *work, int ring, holm_error *error) {
     for (int slot = terrain->cache->queues[WAITING_QUEUE + ring].first; slot != NO_SLOT;
          slot = notes_in_slot(terrain, slot)->claim.next) {
         holm_patch *patch = patch_in_slot(terrain, slot);
-        work->bytes += expected_size(terrain, patch);
+        work->bytes += holm_expected_size(terrain, patch);
         work->ok &= holm_make_room(terrain, work->bytes, ring + 1, error);
-        if (terrain->totals.bytes + work->bytes > terrain->cache->def.budget)
+        if (!holm_has_room(terrain, work->bytes))
             return false;
         if (is_ready(terrain, &notes_in_slot(terrain, slot)->home))
             work->patches[work->count++] = patch;
@@ -67,7 +58,8 @@ bool holm_update(holm_terrain *terrain, double seconds, holm_error *error) {
     if (!(seconds >= 0))
         return FAIL(error, HOLM_ERROR_ARGUMENT, "an update cannot take %g seconds", seconds);
     double end = holm_seconds() + seconds;
-    holm_release_kept(terrain);
+    holm_unpin_patches(terrain, KEPT_QUEUE);
+    holm_unpin_patches(terrain, BUSY_QUEUE);
     wake_failed(terrain);
     bool ok = holm_make_room(terrain, 0, 0, error);
     do {

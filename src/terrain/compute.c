@@ -75,6 +75,8 @@ static bool compute_square(const holm_terrain *terrain, const holm_patch *patch,
 static bool compute_in_patch(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
                              zone_stage stage, holm_rect cells, holm_rect rect, void *out) {
     add_atomically(&terrain->cache->computed, 1);
+    if (patch != &holm_absent_patch && notes_of(terrain, patch)->is_unmatched)
+        return false;
     for (int row = cells.row & -SQUARE_CELLS; row < cells.row + cells.rows; row += SQUARE_CELLS) {
         for (int column = cells.column & -SQUARE_CELLS; column < cells.column + cells.columns;
              column += SQUARE_CELLS) {

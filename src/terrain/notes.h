@@ -46,6 +46,7 @@ typedef enum {
     WANTED_QUEUE = WAITING_QUEUE + RINGS,  /* likewise, in memory */
     UNWANTED_QUEUE = WANTED_QUEUE + RINGS, /* in memory, least recently used first */
     KEPT_QUEUE,                            /* by holm_load_area */
+    BUSY_QUEUE,                            /* with the change that is under way */
     FAILED_QUEUE,
     QUEUES
 } queue_name;
@@ -66,6 +67,8 @@ typedef struct {
     const void *holder; /* the editor whose open stroke has changed it, or NULL */
     patch_home home;
     patch_claim claim;
+    bool was_handed_over; /* to the host's store */
+    bool is_unmatched;    /* the generator no longer gives the ground that its edits were made on */
     uint64_t source_hash; /* if endless: as the generator makes it */
     square_mask edited;   /* if endless: where it may differ from that */
 } patch_notes;
@@ -81,6 +84,7 @@ typedef struct {
 
 typedef struct {
     holm_cache_def def; /* with the defaults filled in */
+    void *family;       /* a byte that a terrain shares with its snapshots, to tell if it has any */
     patch_queue queues[QUEUES];
     uint64_t largest_patch; /* in bytes, that the generator has made */
     holm_list viewers;      /* by rising id */

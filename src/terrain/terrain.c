@@ -42,6 +42,8 @@ static bool copy_cache(holm_terrain *copy, const patch_cache *cache, holm_error 
     if (!(copy->cache = holm_allocate_zeroed(&copy->heap, sizeof *cache, error)))
         return false;
     copy->cache->def = cache->def;
+    copy->cache->def.store.save = NULL; /* the store has one place for each patch */
+    holm_share(&copy->heap, copy->cache->family = cache->family, 1);
     copy->cache->largest_patch = cache->largest_patch;
     copy->cache->stats = cache->stats;
     memcpy(copy->cache->queues, cache->queues, sizeof cache->queues);
@@ -93,8 +95,10 @@ void holm_destroy(holm_terrain *terrain) {
     holm_drop_reader(terrain);
     holm_release_slots(terrain);
     holm_heap heap = terrain->heap;
-    if (terrain->cache)
+    if (terrain->cache) {
         holm_release_list(&terrain->cache->viewers, &heap);
+        holm_release_shared(&heap, terrain->cache->family, 1);
+    }
     holm_release(&heap, terrain->cache, sizeof *terrain->cache);
     holm_release_sections(terrain->sections, terrain->section_count, &heap);
     holm_release_shared(&heap, terrain->plan, terrain->plan_size);
