@@ -68,8 +68,8 @@ static void assert_road_is_cleared(const holm_terrain *terrain, int rows_each_si
     assert_true(holm_read_cleared(terrain, cells, cleared, NULL));
     assert_true(holm_read_holes(terrain, cells, holes, NULL));
     for (int i = 0; i < 40 * 20; i++) {
-        assert_int_equal(cleared[i], fabs(i / 40 - 9.5) <
-                                         rows_each_side); /* NOLINT(bugprone-integer-division) */
+        int row = cells.row + i / cells.columns;
+        assert_int_equal(cleared[i], fabs(row + 0.5 - 256) < rows_each_side);
         assert_int_equal(holes[i], 0);
     }
     assert_false(holm_describe(terrain).has_holes);
