@@ -137,8 +137,16 @@ enum {
     HOLM_CHANGED_HEIGHTS = 1,
     HOLM_CHANGED_HOLES = 2,
     HOLM_CHANGED_WEIGHTS = 4,
-    HOLM_CHANGED_KINDS = 8, /* of a cell map; the cells next to them are named too */
-    HOLM_CHANGED_BASE = 16  /* of blocks: the walls at the border or round holes end elsewhere */
+    HOLM_CHANGED_CLEARED = 8,
+    HOLM_CHANGED_KINDS = 16, /* of a cell map; the cells next to them are named too */
+    HOLM_CHANGED_BASE = 32,  /* of blocks: the walls at the border or round holes end elsewhere */
+    /* These two leave the ground as it is. They come alone, in rectangles of any size, whether that
+     * is loaded or not. */
+    HOLM_CHANGED_OBSTACLES = 64,
+    HOLM_CHANGED_OBJECTS = 128, /* scattered ones were removed or restored */
+    /* Those that meshes and textures follow. */
+    HOLM_CHANGED_LOOKS = HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS |
+                         HOLM_CHANGED_KINDS | HOLM_CHANGED_BASE
 };
 
 typedef struct {
@@ -146,8 +154,8 @@ typedef struct {
     uint32_t changed; /* HOLM_CHANGED_ bits */
 } holm_change;
 
-/* Rectangles that cover every change and load after a revision, and lie in those patches. Since
- * 0, they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
+/* Rectangles that cover every change and load after a revision. Since 0,
+ * they cover all that is loaded. Gives how many there are, and writes up to `capacity`. */
 HOLM_API size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision,
                                    holm_change *changes, size_t capacity);
 
@@ -170,13 +178,18 @@ HOLM_API bool holm_read_holes(const holm_terrain *terrain, holm_rect cells, uint
                               holm_error *error);
 HOLM_API bool holm_read_weights(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
                                 holm_error *error);
+/* 1 for each cell that a road or a brush has cleared, so that nothing grows there. */
+HOLM_API bool holm_read_cleared(const holm_terrain *terrain, holm_rect cells, uint8_t *out,
+                                holm_error *error);
 
-/* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights,
- * and its samples cannot be written. */
+/* Copy a rectangle in. No other thread may use the terrain meanwhile. A cell map has no weights
+ * or cleared cells, and its samples cannot be written. */
 HOLM_API bool holm_write_samples(holm_terrain *terrain, holm_rect samples, const uint16_t *in,
                                  holm_error *error);
 HOLM_API bool holm_write_holes(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
                                holm_error *error);
+HOLM_API bool holm_write_cleared(holm_terrain *terrain, holm_rect cells, const uint8_t *in,
+                                 holm_error *error);
 /* A cell's layer_count weights are scaled to sum to 255, and on blocks the strongest takes it all.
  * All zeros means layer 0. */
 HOLM_API bool holm_write_weights(holm_terrain *terrain, holm_rect cells, const uint8_t *in,

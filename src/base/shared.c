@@ -34,7 +34,7 @@ bool holm_release_shared(holm_heap *heap, void *memory, uint64_t size) {
 }
 
 bool holm_is_shared(void *memory) {
-    return add_atomically(owners_of(memory), 0) > 1;
+    return add_atomically(owners_of(memory), 0) != 1;
 }
 
 void *holm_unshare(holm_heap *heap, void *memory, uint64_t size, holm_error *error) {
