@@ -92,12 +92,84 @@ TEST(an_areas_delta_stays_in_the_area_and_suits_a_client_that_opened_only_that) 
     free(file.bytes);
 }
 
+static void dig(holm_terrain *terrain, int32_t column, int32_t row) {
+    assert_true(holm_write_samples(terrain, (holm_rect){column, row, 1, 1}, &(uint16_t){5}, NULL));
+    assert_true(holm_write_holes(terrain, (holm_rect){column, row, 1, 1}, &(uint8_t){1}, NULL));
+}
+
+TEST(since_0_an_endless_terrains_delta_is_small_and_suits_any_state) {
+    const holm_cache_def tight = {.budget = 1};
+    const holm_host usual = {.memory_limit = 0};
+    holm_terrain *before = endless_hills(HOLM_DIAGONAL_MAIN, &tight, usual);
+    holm_terrain *client = endless_hills(HOLM_DIAGONAL_MAIN, &tight, usual);
+    dig(before, 50, 50);
+    dig(before, 256, 90);
+    dig(client, 200, 200);
+    dig(client, -256, -256);
+    dig(client, 9000, 0);
+    buffer file = save_to_memory(before, NULL);
+    holm_terrain *server = holm_open_memory(
+        file.bytes, file.size, &(holm_open_def){.generator = hills_generator(NULL)}, NULL);
+    const holm_area areas[] = {{-99, -99, 99, 99}, {-1e9, -1e9, 1e9, 1e9}};
+    for (int i = 0; i < 2; i++) {
+        holm_bytes delta = {0};
+        assert_true(holm_make_delta(server, &areas[i], 0, &delta, NULL));
+        assert_in_range(delta.size, 100, 4000);
+        assert_true(holm_apply_delta(client, delta.data, delta.size, NULL, NULL));
+        holm_release_bytes(&delta);
+        double y;
+        assert_int_equal(holm_height(client, 50.5, 50.5, &y), HOLM_MISS);
+        assert_int_equal(holm_height(client, 200.5, 200.5, &y), HOLM_HIT);
+        assert_int_equal(holm_height(client, -255.5, -255.5, &y), HOLM_HIT);
+        assert_int_equal(holm_height(client, 9000.5, 0.5, &y), i ? HOLM_HIT : HOLM_MISS);
+    }
+    assert_int_equal(hash_of(client), hash_of(server));
+    free(file.bytes);
+    holm_destroy(before);
+    holm_destroy(server);
+    holm_destroy(client);
+}
+
+TEST(far_zones_reach_a_streamed_client_without_filling_its_memory) {
+    holm_terrain *server = hills_of(1537, (holm_host){.memory_limit = 0});
+    buffer file = save_to_memory(server, NULL);
+    holm_terrain *client = holm_open_memory(
+        file.bytes, file.size,
+        &(holm_open_def){.host.memory_limit = 4 << 20, .cache = &(holm_cache_def){0}}, NULL);
+    holm_editor *editor = holm_create_editor(server, NULL, NULL);
+    uint64_t revision = holm_revision(server);
+    for (uint64_t id = 0; id < 36; id++) {
+        holm_zone house = {id,
+                           HOLM_ZONE_CIRCLE,
+                           99.0 + 256 * (int)(id % 6),
+                           99.0 + 256 * floor((int)id / 6.0),
+                           .radius = 5,
+                           .height = 99};
+        assert_true(holm_add_zones(editor, &house, 1, NULL, NULL));
+    }
+    holm_bytes delta = {0};
+    assert_true(holm_make_delta(server, &(holm_area){0, 0, 20, 20}, revision, &delta, NULL));
+    assert_true(holm_apply_delta(client, delta.data, delta.size, NULL, NULL));
+    assert_int_equal(hash_of(client), hash_of(server));
+    holm_ray over_a_house = {{1370, 90, 1379}, {1390, 90, 1379}};
+    assert_int_equal(holm_ray_blocked(client, &over_a_house), HOLM_NOT_LOADED);
+    assert_true(holm_load_area(client, (holm_area){1370, 1379, 1390, 1379}, NULL));
+    assert_int_equal(holm_ray_blocked(client, &over_a_house), HOLM_HIT);
+    holm_release_bytes(&delta);
+    holm_destroy_editor(editor);
+    holm_destroy(client);
+    holm_destroy(server);
+    free(file.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(
             an_open_stroke_keeps_other_writers_off_its_patches_so_a_cancel_loses_nothing),
         cmocka_unit_test(history_never_fills_the_memory_limit),
         cmocka_unit_test(an_areas_delta_stays_in_the_area_and_suits_a_client_that_opened_only_that),
+        cmocka_unit_test(since_0_an_endless_terrains_delta_is_small_and_suits_any_state),
+        cmocka_unit_test(far_zones_reach_a_streamed_client_without_filling_its_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

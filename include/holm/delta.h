@@ -20,8 +20,8 @@ typedef struct {
 
 /* For a late joiner: all that has changed after a revision, in the sections and in the patches
  * around an area, or everywhere if that is NULL. It suits ground in any state from that revision
- * on, and is refused unless it then gives exactly this terrain's patches. Since 0, it holds them
- * whole; on endless terrain, those that were edited. It is refused where a stroke is open. */
+ * on, and is refused unless it then gives exactly this terrain's patches. Since 0, it suits any
+ * state. It is refused where a stroke is open. */
 HOLM_API bool holm_make_delta(const holm_terrain *terrain, const holm_area *area, uint64_t revision,
                               holm_bytes *delta, holm_error *error);
 

@@ -58,6 +58,7 @@ static inline void take_states(applier *work, size_t size, void *before, void *a
 
 /* Each reads its part of the delta, and stages it. */
 bool holm_take_patch(applier *work);
+bool holm_take_area(applier *work);
 bool holm_take_sections(applier *work);
 bool holm_take_records(applier *work);
 

@@ -12,7 +12,13 @@
 #define DELTA_MAGIC "\x89HD"
 
 enum { DELTA_MAGIC_SIZE = 3, DELTA_VERSION = 1, DELTA_FLAGS_AT = 4, CHECKSUM_SIZE = 8 };
-enum { DELTA_BACKWARD = 1, DELTA_ABSOLUTE = 2, DELTA_HAS_SECTIONS = 4, DELTA_HAS_RECORDS = 8 };
+enum {
+    DELTA_BACKWARD = 1,
+    DELTA_ABSOLUTE = 2,
+    DELTA_HAS_SECTIONS = 4,
+    DELTA_HAS_RECORDS = 8,
+    DELTA_FROM_SOURCE = 16 /* on endless terrain: what it leaves out of an area is as generated */
+};
 
 /* The hash of the settings that no edit changes. */
 uint64_t holm_terrain_identity(const holm_terrain *terrain);

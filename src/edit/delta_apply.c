@@ -21,8 +21,10 @@ static bool check_seal(applier *work, const uint8_t *bytes, size_t size) {
                     "the delta is of version %d, newer than the version %d that Holm " HOLM_VERSION
                     " reads; upgrade Holm",
                     version, DELTA_VERSION);
-    unsigned allowed = work->flags & DELTA_ABSOLUTE ? DELTA_ABSOLUTE | DELTA_HAS_SECTIONS
-                                                    : DELTA_BACKWARD | DELTA_HAS_RECORDS;
+    unsigned from_source = is_endless(work->terrain) ? DELTA_FROM_SOURCE : 0;
+    unsigned allowed = work->flags & DELTA_ABSOLUTE
+                           ? DELTA_ABSOLUTE | DELTA_HAS_SECTIONS | from_source
+                           : DELTA_BACKWARD | DELTA_HAS_RECORDS;
     return (version && !(work->flags & ~allowed)) ||
            fail_damaged(work, "its version or flags are impossible");
 }
@@ -57,7 +59,8 @@ static bool stage_delta(applier *work, const uint8_t *bytes, size_t size) {
     bool ok = check_seal(work, bytes, size) && take_scale(work, &count);
     for (uint32_t i = 0; ok && i < count; i++)
         ok = holm_take_patch(work);
-    return ok && (!(work->flags & DELTA_HAS_SECTIONS) || holm_take_sections(work)) &&
+    return ok && (!(work->flags & DELTA_FROM_SOURCE) || holm_take_area(work)) &&
+           (!(work->flags & DELTA_HAS_SECTIONS) || holm_take_sections(work)) &&
            (!(work->flags & DELTA_HAS_RECORDS) || holm_take_records(work)) &&
            ((!work->in.failed && !bytes_left(&work->in)) ||
             fail_damaged(work, "its parts do not add up")) &&

@@ -1,7 +1,10 @@
 /* A delta's patches. */
 #include "edit/applier.h"
 #include "stream/fetch.h"
+#include "stream/home.h"
 #include "terrain/cells.h"
+#include "terrain/slots.h"
+#include "terrain/squares.h"
 
 static bool take_rect(applier *work, holm_rect within, holm_rect *rect) {
     int numbers[4];
@@ -27,30 +30,52 @@ static void add_channel(channel which, const uint16_t *values, int sign, holm_re
     }
 }
 
-static bool take_plane(applier *work, holm_patch *patch, plane_kind plane) {
+/* All of a plane that a delta from the source must write over. */
+static holm_rect own_edits(const applier *work, const holm_patch *patch, plane_kind plane) {
+    holm_rect cells[SQUARES_ACROSS], all = {0};
+    int count =
+        work->flags & DELTA_FROM_SOURCE
+            ? holm_marked_cells(&notes_of(work->terrain, patch)->edited, patch, plane, cells)
+            : 0;
+    while (count--)
+        all = holm_enclose(all, plane_under(work->terrain, patch, plane, cells[count]));
+    return all;
+}
+
+/* What the delta's values are laid over. */
+static bool read_base(const applier *work, const holm_patch *patch, plane_kind plane,
+                      holm_rect rect, uint8_t *values) {
+    if (work->flags & DELTA_FROM_SOURCE)
+        return holm_compute_source(work->terrain, patch, plane, rect, values) ||
+               FAIL(work->error, HOLM_ERROR_IO, "the generator failed at column %d, row %d",
+                    rect.column, rect.row);
+    if (patch->samples)
+        holm_read_plane(work->terrain, patch, plane, rect, values);
+    else
+        memset(values, 0, area_of(rect) * holm_value_size(work->terrain, plane));
+    return true;
+}
+
+static bool take_plane(applier *work, holm_patch *patch, plane_kind plane, bool is_sent) {
     holm_terrain *terrain = work->terrain;
-    unsigned layers = (unsigned)take_uint(&work->in, 2);
-    int count = (int)take_uint(&work->in, 1);
-    bool ok = count && count <= LOGGED_CHANGES &&
+    unsigned layers = is_sent ? (unsigned)take_uint(&work->in, 2) : 0;
+    int count = is_sent ? (int)take_uint(&work->in, 1) : 0;
+    bool ok = (count || !is_sent) && count <= LOGGED_CHANGES &&
               !(layers >> (plane == WEIGHTS_PLANE ? terrain->settings.layer_count : 1));
-    holm_rect rects[LOGGED_CHANGES], all = {0};
+    holm_rect rects[LOGGED_CHANGES], all = own_edits(work, patch, plane);
     for (int i = 0; ok && i < count; i++) {
         ok = take_rect(work, plane_rect(patch, plane), &rects[i]);
         all = holm_enclose(all, rects[i]);
     }
-    if (!ok)
-        return fail_damaged(work, "a rectangle or a layer is impossible");
+    if (!ok || !area_of(all))
+        return ok || fail_damaged(work, "a rectangle or a layer is impossible");
     size_t value_size = holm_value_size(terrain, plane);
     size_t size = (size_t)heap_cost(area_of(all) * value_size);
     uint8_t *values =
         holm_reserve(&work->scratch, &terrain->heap, 1,
                      size + (area_of(all) + VALUE_GROUP) * sizeof(uint16_t), work->error);
-    if (!values)
+    if (!values || !read_base(work, patch, plane, all, values))
         return false;
-    if (patch->samples)
-        holm_read_plane(terrain, patch, plane, all, values);
-    else
-        memset(values, 0, size);
     for (const holm_rect *rect = rects; rect < rects + count; rect++) {
         for (int row = 0; work->flags & DELTA_ABSOLUTE && row < rect->rows; row++)
             memset(values + index_in(all, rect->column, rect->row + row) * value_size, 0,
@@ -75,6 +100,20 @@ static bool take_plane(applier *work, holm_patch *patch, plane_kind plane) {
                : fail_damaged(work, "a cell's kind is impossible");
 }
 
+static bool stage_named(applier *work, named_patch next, unsigned sent_planes) {
+    named_patch *named = holm_insert(&work->named, &work->terrain->heap, sizeof *named,
+                                     work->named.count, work->error);
+    if (named)
+        *named = next;
+    bool ok =
+        named && (!next.patch->samples || holm_draft_patch(&work->draft, next.patch, work->error));
+    for (plane_kind plane = 0; ok && plane < PLANES; plane++) {
+        if (stored_planes(work->terrain) >> plane & 1)
+            ok = take_plane(work, next.patch, plane, sent_planes >> plane & 1);
+    }
+    return ok;
+}
+
 bool holm_take_patch(applier *work) {
     holm_terrain *terrain = work->terrain;
     holm_tile place = holm_tile_from_key(take_uint(&work->in, 8));
@@ -92,12 +131,31 @@ bool holm_take_patch(applier *work) {
         return fail_damaged(work, "its patches are out of order");
     if (patch->samples && !(work->flags & DELTA_ABSOLUTE) && patch->summary.hash != before)
         return fail_state(work, patch);
-    named_patch *named =
-        holm_insert(&work->named, &terrain->heap, sizeof *named, done, work->error);
-    if (named)
-        *named = (named_patch){patch, after};
-    bool ok = named && (!patch->samples || holm_draft_patch(&work->draft, patch, work->error));
-    for (; ok && planes; planes &= planes - 1)
-        ok = take_plane(work, patch, (plane_kind)lowest_bit(planes));
+    return stage_named(work, (named_patch){patch, after}, planes);
+}
+
+static bool is_left_out(const holm_terrain *terrain, const holm_patch *patch, const void *draft) {
+    return !is_as_generated(terrain, patch) && !holm_find_drafted(draft, patch);
+}
+
+bool holm_take_area(applier *work) {
+    holm_terrain *terrain = work->terrain;
+    int32_t numbers[4];
+    for (int i = 0; i < 4; i++)
+        numbers[i] = (int32_t)take_uint(&work->in, 4);
+    holm_rect area = {numbers[0], numbers[1], numbers[2], numbers[3]}, all = all_patches(terrain);
+    if (!holds(all, area.column, area.row) ||
+        (uint32_t)area.columns > (uint32_t)(all.column + all.columns - area.column) ||
+        (uint32_t)area.rows > (uint32_t)(all.row + all.rows - area.row))
+        return fail_damaged(work, "its area is impossible");
+    holm_list list = {0};
+    bool ok = holm_list_patches(terrain, area, is_left_out, &work->draft, &list, &terrain->heap,
+                                work->error);
+    for (size_t i = 0; ok && i < list.count; i++) {
+        holm_patch *patch = ((holm_patch **)list.items)[i];
+        ok = holm_fetch_patches(terrain, patches_of(patch->cells), work->error) &&
+             stage_named(work, (named_patch){patch, notes_of(terrain, patch)->source_hash}, 0);
+    }
+    holm_release_list(&list, &terrain->heap);
     return ok;
 }

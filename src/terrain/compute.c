@@ -111,3 +111,10 @@ bool holm_compute_plane(const holm_terrain *terrain, plane_kind plane, zone_stag
     }
     return true;
 }
+
+bool holm_compute_source(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
+                         holm_rect rect, void *out) {
+    holm_rect cells = plane == SAMPLES_PLANE ? holm_cells_touching(&terrain->grid, rect) : rect;
+    return compute_in_patch(terrain, &holm_absent_patch, plane, BEFORE_ZONES,
+                            holm_intersect(cells, patch->cells), rect, out);
+}

@@ -70,8 +70,14 @@ patch_draft *holm_find_drafted(const holm_draft *draft, const holm_patch *patch)
 }
 
 patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error) {
+    return holm_may_change(draft->terrain, patch, draft->editor, error)
+               ? holm_add_drafted(draft, patch, error)
+               : NULL;
+}
+
+patch_draft *holm_add_drafted(holm_draft *draft, holm_patch *patch, holm_error *error) {
     patch_draft *item = holm_find_drafted(draft, patch);
-    if (item || !holm_may_change(draft->terrain, patch, draft->editor, error))
+    if (item)
         return item;
     item = holm_insert(&draft->patches, &draft->terrain->heap, sizeof *item,
                        place_in_draft(draft, patch), error);

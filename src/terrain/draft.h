@@ -72,7 +72,10 @@ bool holm_may_change(const holm_terrain *terrain, const holm_patch *patch, const
 /* NULL if there is none. */
 patch_draft *holm_find_drafted(const holm_draft *draft, const holm_patch *patch);
 
-/* Finds or adds the item for a patch that may be changed. Any later call may move it. */
+/* Finds or adds the item for any patch, unchecked. */
+patch_draft *holm_add_drafted(holm_draft *draft, holm_patch *patch, holm_error *error);
+
+/* The same for a patch that may be changed. Any later call may move it. */
 patch_draft *holm_draft_patch(holm_draft *draft, holm_patch *patch, holm_error *error);
 
 /* Stages the part of an array over `rect` that the patch holds; once for each plane of a patch. */

@@ -128,7 +128,8 @@ void holm_trade_plane(holm_patch *patch, holm_patch *other, plane_kind plane) {
     holm_patch old = *patch;
     take_plane(patch, other, plane);
     take_plane(other, &old, plane);
-    set_plane_hash(patch, plane, patch->plane_hashes[plane]);
+    if (patch->samples) /* one that was never loaded knows only their sum */
+        set_plane_hash(patch, plane, patch->plane_hashes[plane]);
 }
 
 /* A plane's hash is a sum over pieces, so that a change need only hash those that it touches. The

@@ -22,6 +22,20 @@ void holm_mark_squares(square_mask *mask, const holm_patch *patch, holm_change c
     }
 }
 
+int holm_marked_cells(const square_mask *mask, const holm_patch *patch, plane_kind plane,
+                      holm_rect cells[SQUARES_ACROSS]) {
+    int count = 0;
+    for (int row = 0; row < SQUARES_ACROSS; row++) {
+        unsigned bits = mask->rows[plane][row];
+        if (bits)
+            cells[count++] = (holm_rect){patch->cells.column + lowest_bit(bits) * SQUARE_CELLS,
+                                         patch->cells.row + row * SQUARE_CELLS,
+                                         (highest_bit(bits) - lowest_bit(bits) + 1) * SQUARE_CELLS,
+                                         SQUARE_CELLS};
+    }
+    return count;
+}
+
 /* Of those that come before a row of a plane. */
 static size_t count_squares(const square_mask *mask, int plane, int row) {
     size_t count = 0;

@@ -16,6 +16,10 @@ typedef struct {
 
 void holm_mark_squares(square_mask *mask, const holm_patch *patch, holm_change change);
 
+/* Cells that cover a plane's squares: a rectangle for each row that has any. Gives how many. */
+int holm_marked_cells(const square_mask *mask, const holm_patch *patch, plane_kind plane,
+                      holm_rect cells[SQUARES_ACROSS]);
+
 size_t holm_squares_size_bound(const holm_terrain *terrain, const square_mask *mask);
 void holm_encode_squares(const holm_terrain *terrain, const holm_patch *patch,
                          const square_mask *mask, byte_writer *out);
@@ -33,5 +37,9 @@ bool holm_generate_ground(const holm_terrain *terrain, holm_rect cells, ground_a
 typedef enum { BEFORE_ZONES, AFTER_ZONES } zone_stage;
 bool holm_compute_plane(const holm_terrain *terrain, plane_kind plane, zone_stage stage,
                         holm_rect cells, holm_rect rect, void *out);
+
+/* The same for a rectangle of one patch's plane, as the generator makes it. */
+bool holm_compute_source(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
+                         holm_rect rect, void *out);
 
 #endif

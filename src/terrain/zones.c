@@ -6,7 +6,7 @@
 bool holm_is_possible_zone(const holm_terrain *terrain, const void *record) {
     const zone_part *part = record;
     return !is_cell_map(terrain) && is_possible_footprint(&part->footprint) &&
-           fabs(part->height) + part->blend < 1e30 && part->blend >= 0 &&
+           fabs(part->height) + part->blend < 1e30 && !signbit(part->blend) &&
            part->head.flags <= ZONE_FLAGS;
 }
 
