@@ -27,7 +27,10 @@ enum {
 static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
                                               "island",  "meshes", "textures", "bodies",
                                               "edits",   "blocks", "cells",    "endless"};
-static const uint64_t GOLDEN[HASH_COUNT] = {0x09f4783b72fe0f9du, 0xebf4dae6ab14dfd1u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u, 0xb7aaaed2b211e6ebu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u, 0x410245f047e23807u, 0x6e9eb87bd8143c17u, 0x8a6975b386c84bc6u, 0x55e7f1a1c5684bd6u};
+static const uint64_t GOLDEN[HASH_COUNT] = {
+    0x09f4783b72fe0f9du, 0xebf4dae6ab14dfd1u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
+    0xb7aaaed2b211e6ebu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u,
+    0x410245f047e23807u, 0x6e9eb87bd8143c17u, 0x8a6975b386c84bc6u, 0x55e7f1a1c5684bd6u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

@@ -208,3 +208,92 @@ scene read_by_the_book(buffer file, uint8_t *cleared, int methods[4]) {
     assert_int_equal(hash, content_hash);
     return map;
 }
+
+static void compare_map_patch(cursor *in, int column, int row, const holm_terrain *terrain) {
+    static int values[66 * 66];
+    static holm_cell cells[66 * 66];
+    holm_rect all = holm_describe(terrain).cells,
+              part = {column * 64 - !!column, row * 64 - !!row, 0, 0};
+    part.columns = (int)fmin(column * 64 + 65, all.columns) - part.column;
+    part.rows = (int)fmin(row * 64 + 65, all.rows) - part.row;
+    read_plane(in, part.columns, part.rows, values);
+    assert_true(holm_read_cells(terrain, part, cells, NULL));
+    for (int i = 0; i < part.columns * part.rows; i++)
+        assert_int_equal(values[i], cells[i].kind + 256 * cells[i].variant +
+                                        4096 * cells[i].has_portal + 8192 * cells[i].is_hole);
+}
+
+static void read_values(cursor *in, int side, int *values) {
+    for (int at = 0, sum = 0; at < side * side;) {
+        int width = (int)read_bits(in, 8);
+        for (int i = 0; i < (width > 16 ? width - 16 : 1) * 16; i++, at++) {
+            int folded = width > 16 ? 0 : (int)read_bits(in, width);
+            sum += folded % 2 ? -(folded + 1) / 2 : folded / 2;
+            if (at < side * side)
+                values[at] = sum + (at < side ? 0 : values[at - side]);
+        }
+    }
+}
+
+static void compare_tile(cursor *in, int plane, holm_rect tile, const holm_terrain *terrain) {
+    int values[17 * 17] = {0},
+                    channels = plane == 2 ? holm_describe(terrain).settings.layer_count : 1;
+    uint16_t samples[17 * 17];
+    uint8_t bytes[16 * 16 * HOLM_MAX_LAYERS];
+    assert_true(
+        holm_read_samples(terrain, (holm_rect){tile.column, tile.row, 17, 17}, samples, NULL));
+    assert_true((plane == 1   ? holm_read_holes
+                 : plane == 2 ? holm_read_weights
+                              : holm_read_cleared)(terrain, tile, bytes, NULL));
+    for (int channel = 0; channel < channels; channel++) {
+        read_values(in, plane ? 16 : 17, values);
+        for (int i = 0; i < (plane ? 16 * 16 : 17 * 17); i++)
+            assert_int_equal(values[i] & (plane ? 255 : 65535),
+                             plane ? bytes[i * channels + channel] : samples[i]);
+    }
+}
+
+static int compare_endless_patch(cursor *in, int column, int row, const holm_terrain *terrain) {
+    cursor mask = *in, ends = {in->at + 128, 0};
+    int count = 0;
+    for (int i = 0; i < 4 * 256; i++)
+        count += (int)read_bits(in, 1);
+    const uint8_t *start = in->at += (ptrdiff_t)4 * count;
+    for (int i = 0; i < 4 * 256; i++) {
+        if (!read_bits(&mask, 1))
+            continue;
+        compare_tile(
+            in, i / 256,
+            (holm_rect){column * SIDE + i % 16 * 16, row * SIDE + i / 16 % 16 * 16, 16, 16},
+            terrain);
+        assert_int_equal(in->at - start, read_bits(&ends, 32));
+    }
+    return count;
+}
+
+int compare_by_the_book(buffer file, const holm_terrain *terrain) {
+    cursor header = {file.bytes + 48, 0};
+    cursor body = {file.bytes + 40 + read_bits(&(cursor){file.bytes + 12, 0}, 32), 0};
+    bool is_map = read_settings(&header).style == HOLM_STYLE_CELLS;
+    for (int kind = 0, count = is_map ? (int)read_bits(&header, 8) : 0; kind < count; kind++) {
+        assert_memory_equal(header.at + 1, holm_material_name(terrain, kind), *header.at);
+        header.at += 3 + *header.at;
+        header.at += 1 + 3 * *header.at;
+    }
+    for (uint64_t left = read_bits(&header, 16); left > 0; left--) {
+        body.at += read_bits(&header, 64);
+        header.at += 9 + header.at[8];
+    }
+    int compared = 0;
+    for (uint64_t left = read_bits(&header, 32); left > 0; left--) {
+        int column = (int32_t)read_bits(&header, 32), row = (int32_t)read_bits(&header, 32);
+        const uint8_t *end = body.at + read_bits(&header, 32);
+        header.at += is_map ? 26 : 34;
+        if (is_map)
+            compare_map_patch(&body, column, row, terrain);
+        compared += is_map ? 1 : compare_endless_patch(&body, column, row, terrain);
+        assert_ptr_equal(body.at, end);
+    }
+    assert_ptr_equal(body.at, file.bytes + file.size);
+    return compared;
+}

@@ -9,4 +9,8 @@
  * gets a byte for each cell. */
 scene read_by_the_book(buffer file, uint8_t *cleared, int methods[4]);
 
+/* For a cell map or an endless terrain, which no scene can hold: asserts that each patch of the
+ * file is as the terrain reads. Gives how many planes or tiles it compared. */
+int compare_by_the_book(buffer file, const holm_terrain *terrain);
+
 #endif

@@ -37,9 +37,31 @@ TEST(a_reader_written_from_the_manual_reads_every_scene) {
         assert_true(methods[method] >= 5);
 }
 
+static int compare_file_of(holm_terrain *terrain) {
+    buffer file = save_to_memory(terrain, NULL);
+    int compared = compare_by_the_book(file, terrain);
+    free(file.bytes);
+    holm_destroy(terrain);
+    return compared;
+}
+
+TEST(it_reads_cell_maps_and_the_edits_of_endless_terrain) {
+    assert_int_equal(compare_file_of(random_cell_map(4, NULL)), 6);
+    holm_terrain *world = holm_generate(&(holm_generate_def){.is_endless = true}, NULL);
+    holm_editor *editor = holm_create_editor(world, NULL, NULL);
+    holm_road road = {
+        HOLM_CARVED, (holm_point[]){{-40, 0, -300}, {30, 0, 20}}, 2, .width = 5, .is_painted = true,
+        .layer = 2};
+    assert_true(holm_lay_road(editor, &road, NULL, NULL));
+    assert_true(holm_apply_brush(editor, &(holm_brush){HOLM_CUT_HOLES, .radius = 9}, NULL, NULL));
+    holm_destroy_editor(editor);
+    assert_true(compare_file_of(world) > 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reader_written_from_the_manual_reads_every_scene),
+        cmocka_unit_test(it_reads_cell_maps_and_the_edits_of_endless_terrain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
