@@ -14,7 +14,8 @@ float hollowness(vec2 uv, float mip) {
 
 // From the samples and not the mesh, so that shores and shadows stay put when a level changes.
 float true_height() {
-    ivec2 cell = clamp(ivec2(v_cell) + u_page, u_page, u_cells - 1);
+    ivec2 last = min(u_page + textureSize(u_heights, 0) - 2, u_cells - 1);
+    ivec2 cell = clamp(ivec2(v_cell) + u_page, u_page, last);
     vec2 t = v_cell - vec2(cell - u_page);
     return mix(mix(sample_height(cell), sample_height(cell + ivec2(1, 0)), t.x),
                mix(sample_height(cell + ivec2(0, 1)), sample_height(cell + ivec2(1, 1)), t.x), t.y);
