@@ -244,7 +244,7 @@ static bool run_viewer(viewer *view) {
     for (double taken = 1; !view->is_closed;) {
         view->frame.time = sdl->SDL_GetTicks() / 1000.0;
         if (!follow_place(view->terrain, &view->loader, view->rig.position,
-                          loading_share * fmin(taken, 1)) ||
+                          loading_share * taken) ||
             !draw_frame(view))
             return false;
         taken = sdl->SDL_GetTicks() / 1000.0 - view->frame.time;

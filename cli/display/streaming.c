@@ -2,11 +2,13 @@
 
 #include "../files.h"
 #include "../output.h"
+#include "base/clock.h"
 #include "base/point.h"
 
 #include <holm/stream.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { WIDEST_WHOLE = 8192 }; /* cells of the grid, in a terrain that is shown all at once */
 enum { USUAL_RADIUS = 3072 }; /* likewise */
@@ -24,12 +26,12 @@ static bool is_large(const holm_info *info) {
 }
 
 /* A viewer fills any budget with ground that it has left, so it has a large one only on request. */
-static uint64_t budget_for(const call *given) {
-    const uint64_t usual_limit = UINT64_C(2) << 30, usual = UINT64_C(384) << 20;
-    uint64_t half = (given->host.memory_limit ? given->host.memory_limit : usual_limit) / 2;
-    bool is_chosen =
-        given->host.memory_limit || find_option(given, "radius") || find_option(given, "area");
-    return is_chosen ? half : usual;
+static holm_cache_def cache_to_show(const call *given) {
+    const uint64_t usual = 384 << 20, large = 1 << 30;
+    if (given->host.memory_limit)
+        return cache_for(given);
+    return (holm_cache_def){
+        .budget = find_option(given, "radius") || find_option(given, "area") ? large : usual};
 }
 
 /* An area of a bounded terrain is shown alone, with its edges. */
@@ -45,8 +47,8 @@ holm_terrain *open_to_show(const call *given) {
     if (!holm_is_url(file) &&
         !(holm_peek(file, &given->host, &info, NULL) && needs_cache(given, &info)))
         return open_terrain(given);
-    holm_terrain *terrain =
-        open_as(given, (holm_open_def){.cache = &(holm_cache_def){.budget = budget_for(given)}});
+    holm_cache_def cache = cache_to_show(given);
+    holm_terrain *terrain = open_as(given, (holm_open_def){.cache = &cache});
     if (!terrain)
         return NULL;
     info = holm_describe(terrain);
@@ -141,20 +143,33 @@ bool load_picture(holm_terrain *terrain, const holm_camera *camera, const holm_g
     return ok;
 }
 
-bool follow_place(holm_terrain *terrain, follower *state, holm_point place, double seconds) {
+/* False if a patch failed, which is told once and not at each retry. */
+static bool update_cache(holm_terrain *terrain, follower *state, double seconds) {
     const uint64_t largest_patch = 2 << 20; /* bytes */
     holm_error error;
-    if (!is_streamed(terrain))
-        return true;
-    if (!holm_set_viewer(terrain, 0, (holm_viewer){place.x, place.z, state->radius}, &error))
-        return !report_failure(&error);
     uint64_t loads = holm_describe_cache(terrain).loads;
-    if (!holm_update(terrain, seconds, &error) && !state->has_complained)
+    bool ok = holm_update(terrain, seconds, &error);
+    if (!ok && !state->has_complained)
         state->has_complained = report_failure(&error);
     holm_cache_stats cache = holm_describe_cache(terrain);
     state->has_complained &= cache.waiting > 0;
     /* With a full cache, the farthest patches wait for ever. */
     state->is_loading =
         cache.waiting && (cache.loads > loads || cache.bytes + largest_patch < cache.budget);
+    return ok;
+}
+
+bool follow_place(holm_terrain *terrain, follower *state, holm_point place, double seconds) {
+    const struct timespec pause = {.tv_nsec = 2000000};
+    holm_error error;
+    if (!is_streamed(terrain))
+        return true;
+    if (!holm_set_viewer(terrain, 0, (holm_viewer){place.x, place.z, state->radius}, &error))
+        return !report_failure(&error);
+    /* An update returns early while its downloads are under way. */
+    double end = holm_seconds() + seconds;
+    while (update_cache(terrain, state, fmax(end - holm_seconds(), 0)) && state->is_loading &&
+           !state->has_complained && holm_seconds() < end)
+        nanosleep(&pause, NULL);
     return true;
 }
