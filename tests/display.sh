@@ -142,13 +142,13 @@ wait "$viewer"
 viewer=$!
 helpers+=($!)
 wait_for shows "on cell 0 1"
-xdotool search --name '^Holm' windowfocus mousemove 160 100
+xdotool search --name '^Holm' windowfocus mousemove 160 122
 wait_for shows water
 xdotool click 1
-wait_for shows "wading in cell 2"
+wait_for shows "wading in cell 2 1"
 # The volcano stops it, and the camera keeps it in the middle.
 xdotool keydown d
-wait_for shows "wading in cell 3"
+wait_for shows "wading in cell 3 1"
 wait_for shows "| 3."
 xdotool keyup d keydown a
 wait_for shows "on cell 0"
