@@ -2,14 +2,22 @@
 #include "paths.h"
 
 #include <cmath>
+#include <cstring>
 #include <random>
 
 namespace {
 
-constexpr int SIDE = 1024, PAIRS = 100, PASSES = 3;
+constexpr int SIDE = 1024, PAIRS = 100, PASSES = 2;
 constexpr double SHORTEST = 500, LONGEST = 700; // metres between a pair, as the crow flies
 
 holm_error error;
+
+// Recast has one slope for all ground, so the biomes have no say.
+holm_navigator_def walker() {
+    holm_navigator_def def{};
+    def.max_slope = 0.8;
+    return def;
+}
 
 void check(bool ok) {
     if (!ok)
@@ -18,8 +26,8 @@ void check(bool ok) {
 
 class Holm : public Pathfinder {
 public:
-    Holm(const holm_terrain *terrain, const holm_navigator_def *def, bool is_prepared) {
-        navigator.reset(holm_create_navigator(terrain, def, &error));
+    Holm(const holm_terrain *terrain, const holm_navigator_def &def, bool is_prepared) {
+        navigator.reset(holm_create_navigator(terrain, &def, &error));
         check(navigator &&
               (!is_prepared || holm_prepare_navigator(navigator.get(), nullptr, &error)));
         search.reset(holm_create_search(navigator.get(), &error));
@@ -31,6 +39,10 @@ public:
         request.to = to;
         check(holm_find_path(search.get(), &request, &path, &error));
         return path.status == HOLM_PATH_COMPLETE ? path.length : NAN;
+    }
+
+    std::vector<holm_point> last_points() const override {
+        return {path.points, path.points + path.count};
     }
 
     bool is_walkable(holm_point point) const {
@@ -53,10 +65,16 @@ public:
     holm_path path{};
 };
 
-Terrain generate(const char *preset, int size, const holm_host &host) {
-    holm_recipe recipe;
-    check(holm_preset(preset, size - 1, &recipe, &error));
-    holm_generate_def def{size, 1, host, {}, &recipe, false, HOLM_STYLE_SMOOTH, nullptr};
+using Editor = std::unique_ptr<holm_editor, decltype(&holm_destroy_editor)>;
+
+Editor editor_of(holm_terrain *terrain) {
+    Editor editor(holm_create_editor(terrain, nullptr, &error), holm_destroy_editor);
+    check(editor != nullptr);
+    return editor;
+}
+
+Terrain generate_island(int size, const holm_host &host) {
+    holm_generate_def def{size, 1, host, {}, nullptr, false, HOLM_STYLE_SMOOTH, nullptr};
     Terrain terrain(holm_generate(&def, &error), holm_destroy);
     check(terrain != nullptr);
     return terrain;
@@ -107,94 +125,226 @@ std::vector<holm_ray> pick_pairs(const holm_terrain *terrain, const Holm &holm, 
     return pairs;
 }
 
+// By more than a tenth of a cell, so that grazing a corner does not count.
+bool crosses_blocked_cells(const WalkMap &map, const std::vector<holm_point> &points) {
+    for (size_t i = 1; i < points.size(); i++) {
+        holm_point a = points[i - 1], b = points[i];
+        int steps = 4 * int(std::hypot(b.x - a.x, b.z - a.z) + 1);
+        for (int k = 0; k < steps; k++) {
+            double x = a.x + (b.x - a.x) * k / steps, z = a.z + (b.z - a.z) * k / steps;
+            if (std::max(std::abs(x - std::floor(x) - 0.5), std::abs(z - std::floor(z) - 0.5)) <
+                    0.4 &&
+                !map.is_free[size_t(z) * SIDE + size_t(x)])
+                return true;
+        }
+    }
+    return false;
+}
+
+// Seconds for each pair, at best.
+double time_pairs(Pathfinder &finder, const std::vector<holm_ray> &pairs) {
+    BestTime best;
+    for (int pass = 0; pass < PASSES; pass++) {
+        best.time([&] {
+            for (const holm_ray &pair : pairs)
+                finder.find(pair.from, pair.to);
+        });
+    }
+    return best.seconds / double(pairs.size());
+}
+
 struct Entrant {
     std::string name;
     std::function<std::unique_ptr<Pathfinder>()> make;
     std::unique_ptr<Pathfinder> finder{};
-    BestTime preparing{}, finding{};
-    std::vector<double> lengths{};
+    BestTime preparing{};
+    double finding = INFINITY;
 
-    void run(const std::vector<holm_ray> &pairs) {
-        lengths.clear();
-        finding.time([&] {
-            for (const holm_ray &pair : pairs)
-                lengths.push_back(finder->find(pair.from, pair.to));
-        });
+    void take_turn(const std::vector<holm_ray> &pairs) {
+        finder.reset();
+        preparing.time([&] { finder = make(); });
+        finding = std::min(finding, time_pairs(*finder, pairs));
     }
 };
 
-void print_entrant(const Entrant &each, const Entrant &holm) {
-    double length = 0, holm_length = 0;
-    int reached = 0;
-    for (size_t i = 0; i < each.lengths.size(); i++) {
-        if (!std::isnan(each.lengths[i])) {
-            length += each.lengths[i];
-            holm_length += holm.lengths[i];
+void print_entrant(const Entrant &each, const Entrant &holm, const WalkMap &map,
+                   const std::vector<holm_ray> &pairs) {
+    double length = 0;
+    int reached = 0, crossing = 0;
+    for (const holm_ray &pair : pairs) {
+        double found = each.finder->find(pair.from, pair.to);
+        if (!std::isnan(found)) {
+            length += found;
             reached++;
+            crossing += crosses_blocked_cells(map, each.finder->last_points());
         }
     }
-    std::printf("| %s | %.1f | %.0f | %.0f | %.1f | %d | %.3f |\n", each.name.c_str(),
+    std::printf("| %s | %.1f | %.0f | %.0f | %.1f | %.0f | %d | %d |\n", each.name.c_str(),
                 each.preparing.seconds * 1e3, each.preparing.seconds / holm.preparing.seconds,
-                each.finding.seconds / PAIRS * 1e6, each.finding.seconds / holm.finding.seconds,
-                reached, length / holm_length);
+                each.finding * 1e6, each.finding / holm.finding, length / reached, reached,
+                crossing);
 }
 
-void race(const char *preset, unsigned percent, const holm_host &host, bool with_peers) {
-    Terrain terrain = generate(preset, SIDE + 1, host);
+void race(unsigned percent, const holm_host &host, bool with_peers) {
+    Terrain terrain = generate_island(SIDE + 1, host);
     block_cells(terrain.get(), percent);
-    Holm judge(terrain.get(), nullptr, true);
+    Holm judge(terrain.get(), walker(), true);
     const WalkMap map = map_of(terrain.get(), judge);
     const std::vector<holm_ray> pairs = pick_pairs(terrain.get(), judge, true);
 
-    std::vector<Entrant> entrants;
-    entrants.push_back({"Holm", [&] {
-                            return std::make_unique<Holm>(terrain.get(), nullptr, true);
-                        }});
-    for (RecastSettings settings : {RecastSettings{32, false, 1.3f},
-                                    {64, false, 1.3f},
-                                    {128, false, 1.3f},
-                                    {256, false, 1.3f},
-                                    {64, true, 1.3f},
-                                    {64, false, 0.5f}}) {
-        char name[80];
-        std::snprintf(name, sizeof name, "Detour, tiles of %d, %s, error %.1f", settings.tile,
-                      settings.is_monotone ? "monotone" : "watershed", settings.edge_error);
+    Entrant holm{"Holm", [&] {
+                     return std::make_unique<Holm>(terrain.get(), walker(), true);
+                 }};
+    std::vector<Entrant> peers;
+    auto add_peer = [&](const char *name, RecastSettings settings) {
         if (with_peers)
-            entrants.push_back({name, [&map, settings] {
-                                    return make_detour(map, settings);
-                                }});
-    }
+            peers.push_back({name, [&map, settings] {
+                                 return make_detour(map, settings);
+                             }});
+    };
+    add_peer("Recast, stock", {64, false, 1.3f, true});
+    add_peer("Recast, true to the cells", {128, false, 0.5f, false});
+    add_peer("Recast, quickest to prepare", {32, percent == 0, 1.3f, false});
+    add_peer("Recast, quickest to search", {256, false, 1.3f, false});
     for (int pass = 0; pass < PASSES; pass++) {
-        for (Entrant &each : entrants) {
-            if (pass == 0 || &each == &entrants[0]) {
-                each.finder.reset();
-                each.preparing.time([&] { each.finder = each.make(); });
-            }
-            each.run(pairs);
-            each.run(pairs);
+        holm.take_turn(pairs);
+        for (Entrant &peer : peers) {
+            peer.take_turn(pairs);
+            holm.take_turn(pairs);
         }
     }
-    double length = 0;
-    for (double each : entrants[0].lengths)
-        length += each / PAIRS;
-    std::printf("\n## Paths: %s, 1024x1024, %u%% obstacles\n\n%.0f%% is walkable, and a path is "
-                "%.0f m long.\n\n",
-                preset, percent,
-                100.0 * double(std::count(map.is_free.begin(), map.is_free.end(), 1)) / SIDE / SIDE,
-                length);
-    std::printf("| | prepare, ms | times Holm | path, us | times Holm | reached of %d | length "
-                "over Holm's |\n",
+    std::printf("\n## Paths on a 1024x1024 island, with %u%% obstacles\n\n", percent);
+    std::printf("| | prepare, ms | times Holm | path, us | times Holm | length, m | reached, of %d "
+                "| through blocked cells |\n",
                 PAIRS);
-    print_rule(7);
-    for (const Entrant &each : entrants)
-        print_entrant(each, entrants[0]);
+    print_rule(8);
+    print_entrant(holm, holm, map, pairs);
+    for (const Entrant &peer : peers)
+        print_entrant(peer, holm, map, pairs);
+}
+
+// Each goal is fenced in, so the search has to settle for a cell outside.
+double time_penned_goals(holm_terrain *terrain, Holm &holm, const std::vector<holm_ray> &pairs) {
+    std::vector<holm_obstacle> fences;
+    for (const holm_ray &pair : pairs) {
+        for (int side = 0; side < 4; side++) {
+            const double offsets[] = {-4.5, -4.5, 4.5, 4.5, -4.5, -4.5};
+            holm_obstacle fence{};
+            fence.id = fences.size();
+            fence.shape = HOLM_OBSTACLE_FENCE;
+            fence.x = pair.to.x + offsets[side + 1];
+            fence.z = pair.to.z + offsets[side];
+            fence.end_x = pair.to.x + offsets[side + 2];
+            fence.end_z = pair.to.z + offsets[side + 1];
+            fences.push_back(fence);
+        }
+    }
+    Editor editor = editor_of(terrain);
+    check(holm_add_obstacles(editor.get(), fences.data(), fences.size(), nullptr, &error));
+    return time_pairs(holm, pairs);
+}
+
+double time_flow(Holm &holm, const std::vector<holm_ray> &pairs) {
+    std::vector<holm_point> crowd(pairs.size());
+    std::transform(pairs.begin(), pairs.end(), crowd.begin(), [](auto &pair) { return pair.from; });
+    std::vector<holm_flow_step> steps(crowd.size());
+    holm_flow_def def{&pairs[0].to, 1, 0};
+    BestTime best;
+    for (int pass = 0; pass < PASSES; pass++)
+        best.time([&] {
+            check(holm_begin_flow(holm.search.get(), &def, &error) &&
+                  holm_read_flow(holm.search.get(), crowd.data(), steps.data(), crowd.size(),
+                                 &error));
+        });
+    return best.seconds;
+}
+
+void print_time(const char *work, double seconds) {
+    std::printf("| %s | %.*f |\n", work, seconds < 1e-5 ? 2 : 0, seconds * 1e6);
+}
+
+void bench_other_requests(const holm_host &host) {
+    Terrain terrain = generate_island(SIDE + 1, host);
+    Holm holm(terrain.get(), walker(), true);
+    const std::vector<holm_ray> pairs = pick_pairs(terrain.get(), holm, true);
+    const std::vector<holm_ray> apart = pick_pairs(terrain.get(), holm, false);
+    holm_navigator_def with_costs = walker();
+    with_costs.costs[0] = 0.5;
+    Holm weighing(terrain.get(), with_costs, true);
+    BestTime connecting, first, with_biomes;
+    for (int pass = 0; pass < PASSES; pass++) {
+        connecting.time([&] {
+            for (const holm_ray &pair : apart)
+                holm.are_connected(pair.from, pair.to);
+        });
+        first.time([&] {
+            for (const holm_ray &pair : pairs)
+                Holm(terrain.get(), walker(), false).find(pair.from, pair.to);
+        });
+        with_biomes.time([&] { Holm prepared(terrain.get(), {}, true); });
+    }
+    std::printf("\n## Other requests on the open island\n\n| Work | us |\n");
+    print_rule(2);
+    print_time("a path", time_pairs(holm, pairs));
+    print_time("from a new navigator, with nothing prepared", first.seconds / PAIRS);
+    print_time("with costs", time_pairs(weighing, {pairs.begin(), pairs.begin() + PAIRS / 10}));
+    holm.request.is_smoothed = true;
+    print_time("smoothed", time_pairs(holm, pairs));
+    holm.request.is_smoothed = false;
+    print_time("between cells that are not connected", time_pairs(holm, apart));
+    print_time("whether those are connected", connecting.seconds / PAIRS);
+    print_time("a flow field over the island", time_flow(holm, pairs));
+    print_time("to the same goals, fenced in", time_penned_goals(terrain.get(), holm, pairs));
+    print_time("preparing with each biome's slope", with_biomes.seconds);
+}
+
+// The repair is the work on every tile that the crater touches, whether the next path needs it or
+// not. The path goes across the crater's middle.
+void bench_craters(const holm_host &host) {
+    const double radius = 16;
+    Terrain terrain = generate_island(4097, host);
+    std::unique_ptr<Holm> holm;
+    BestTime preparing;
+    preparing.time(
+        [&] { holm = std::make_unique<Holm>(terrain.get(), holm_navigator_def{}, true); });
+    Editor editor = editor_of(terrain.get());
+    std::vector<double> times;
+    for (const holm_ray &pair : pick_pairs(terrain.get(), *holm, true)) {
+        holm_brush crater{};
+        crater.kind = HOLM_LOWER;
+        crater.x = pair.from.x;
+        crater.z = pair.from.z;
+        crater.radius = crater.amount = radius;
+        holm_area area = {crater.x - radius - 2, crater.z - radius - 2, crater.x + radius + 2,
+                          crater.z + radius + 2};
+        check(holm_apply_brush(editor.get(), &crater, nullptr, &error));
+        BestTime once;
+        once.time([&] {
+            holm->find({area.min_x, 0, crater.z}, {area.max_x, 0, crater.z});
+            check(holm_prepare_navigator(holm->navigator.get(), &area, &error));
+        });
+        times.push_back(once.seconds);
+    }
+    std::sort(times.begin(), times.end());
+    std::printf("\n## Craters on a 4097x4097 island, with biomes\n\n| Work | us |\n");
+    print_rule(2);
+    print_time("preparing all of it", preparing.seconds);
+    print_time("the repair and a path across, median", times[times.size() / 2]);
+    print_time("the slowest of those", times.back());
+    std::printf("\nIts tiles take %.0f MB.\n",
+                double(holm_describe_navigator(holm->navigator.get()).bytes) / 1e6);
 }
 
 } // namespace
 
 void bench_paths(const holm_host &host, bool with_peers) {
-    for (const char *preset : {"mainland", "island", "mountains"})
-        for (unsigned percent : {0u, 3u})
-            if (!getenv("P") || getenv("P") == std::string(preset))
-                race(preset, percent, host, with_peers);
+    const char *P = getenv("P") ? getenv("P") : "03oc";
+    if (strchr(P, '0'))
+        race(0, host, with_peers);
+    if (strchr(P, '3'))
+        race(3, host, with_peers);
+    if (strchr(P, 'o'))
+        bench_other_requests(host);
+    if (strchr(P, 'c'))
+        bench_craters(host);
 }

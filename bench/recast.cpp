@@ -13,16 +13,29 @@ namespace {
 template <typename T> using Owned = std::unique_ptr<T, void (*)(T *)>;
 
 constexpr int BORDER = 3, MOST_NODES = 65535, MOST_POLYGONS = 8192;
-constexpr float AGENT_HEIGHT = 2, CELL_HEIGHT = 0.125f, CLIMB = 1.5f;
+constexpr float AGENT_HEIGHT = 2, CELL_HEIGHT = 0.125f, CLIMB = 1.5f, DETAIL_SPACING = 6,
+                DETAIL_ERROR = 0.5f;
 
 void check(bool ok, const char *what) {
     if (!ok)
         give_up(std::string("Recast failed to ") + what);
 }
 
-// Recast would rasterise two triangles a cell and test their slopes. It is spared that, its filters
-// and its erosion: a heightmap gives it one span a cell, walkable where Holm's cell is.
-Owned<rcCompactHeightfield> read_cells(rcContext &context, const WalkMap &map, holm_rect cells) {
+// A little inside the cell, so that none of it spills into the next.
+void add_triangles(rcContext &context, rcHeightfield &solid, float x, float y, float z) {
+    const float near = 0.01f, far = 0.99f;
+    const float corners[4][3] = {{x + near, y, z + near},
+                                 {x + near, y, z + far},
+                                 {x + far, y, z + far},
+                                 {x + far, y, z + near}};
+    rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], RC_WALKABLE_AREA, solid);
+    rcRasterizeTriangle(&context, corners[0], corners[2], corners[3], RC_WALKABLE_AREA, solid);
+}
+
+// Recast is told which cells are walkable, and is spared its filters and its erosion. Unless it is
+// stock, it is spared rasterising too: a heightmap is one span a cell already.
+Owned<rcCompactHeightfield> read_cells(rcContext &context, const WalkMap &map, holm_rect cells,
+                                       bool is_stock) {
     float low[] = {float(cells.column), map.low, float(cells.row)};
     float high[] = {float(cells.column + cells.columns), map.high + 1,
                     float(cells.row + cells.rows)};
@@ -36,7 +49,9 @@ Owned<rcCompactHeightfield> read_cells(rcContext &context, const WalkMap &map, h
              column < std::min(cells.column + cells.columns, map.side); column++) {
             size_t at = size_t(row) * size_t(map.side) + size_t(column);
             auto top = uint16_t((map.heights[at] - map.low) / CELL_HEIGHT + 1);
-            if (map.is_free[at])
+            if (map.is_free[at] && is_stock)
+                add_triangles(context, *solid, float(column), map.heights[at], float(row));
+            else if (map.is_free[at])
                 rcAddSpan(&context, *solid, column - cells.column, row - cells.row,
                           uint16_t(top - 1), top, RC_WALKABLE_AREA, 1);
         }
@@ -72,7 +87,7 @@ public:
         dtPolyRef polygons[2];
         for (int i = 0; i < 2; i++)
             query->findNearestPoly(ends[i], extents, &filter, &polygons[i], points[i]);
-        int count = 0, corner_count = 0;
+        int count = corner_count = 0;
         query->findPath(polygons[0], polygons[1], points[0], points[1], &filter, corridor.data(),
                         &count, MOST_POLYGONS);
         if (!count || corridor[size_t(count - 1)] != polygons[1])
@@ -85,6 +100,13 @@ public:
             length += std::sqrt(x * x + z * z);
         }
         return length;
+    }
+
+    std::vector<holm_point> last_points() const override {
+        std::vector<holm_point> points(static_cast<size_t>(corner_count));
+        for (size_t i = 0; i < points.size(); i++)
+            points[i] = {corners[3 * i], corners[3 * i + 1], corners[3 * i + 2]};
+        return points;
     }
 
 private:
@@ -103,12 +125,12 @@ private:
         return polygons;
     }
 
-    // With no detail mesh, which would only give it truer heights, and take longer.
     void add_tile(const WalkMap &map, int column, int row) {
         int side = settings.tile + 2 * BORDER;
         auto compact =
             read_cells(context, map,
-                       {column * settings.tile - BORDER, row * settings.tile - BORDER, side, side});
+                       {column * settings.tile - BORDER, row * settings.tile - BORDER, side, side},
+                       settings.is_stock);
         auto polygons = make_polygons(*compact);
         if (!polygons->npolys)
             return;
@@ -129,6 +151,17 @@ private:
         params.cs = 1;
         params.ch = CELL_HEIGHT;
         params.buildBvTree = true;
+        Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+        if (settings.is_stock) {
+            check(rcBuildPolyMeshDetail(&context, *polygons, *compact, DETAIL_SPACING, DETAIL_ERROR,
+                                        *detail),
+                  "add detail");
+            params.detailMeshes = detail->meshes;
+            params.detailVerts = detail->verts;
+            params.detailVertsCount = detail->nverts;
+            params.detailTris = detail->tris;
+            params.detailTriCount = detail->ntris;
+        }
         unsigned char *data = nullptr;
         int size = 0;
         check(dtCreateNavMeshData(&params, &data, &size) &&
@@ -141,6 +174,7 @@ private:
     Owned<dtNavMesh> mesh{dtAllocNavMesh(), dtFreeNavMesh};
     Owned<dtNavMeshQuery> query{dtAllocNavMeshQuery(), dtFreeNavMeshQuery};
     dtQueryFilter filter;
+    int corner_count = 0;
     std::vector<dtPolyRef> corridor = std::vector<dtPolyRef>(MOST_POLYGONS);
     std::vector<float> corners = std::vector<float>(size_t(3) * MOST_POLYGONS);
 };

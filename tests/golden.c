@@ -21,12 +21,13 @@ enum {
     BLOCKS,
     CELLS,
     ENDLESS,
+    PATHS,
     HASH_COUNT
 };
 
-static const char *const NAMES[HASH_COUNT] = {"content", "files",  "surfaces", "rays",
-                                              "island",  "meshes", "textures", "bodies",
-                                              "edits",   "blocks", "cells",    "endless"};
+static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces", "rays",  "island",
+                                              "meshes",  "textures", "bodies",   "edits", "blocks",
+                                              "cells",   "endless",  "paths"};
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
     0xeb44a4d6f776672bu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u,
@@ -244,6 +245,29 @@ static uint64_t hash_endless(const holm_host *host) {
     return all;
 }
 
+/* With every kind of agent: plain, with costs, and wide on coarse cells. */
+static void mix_paths(const holm_terrain *terrain, uint64_t *hash) {
+    const holm_navigator_def agents[] = {
+        {.max_depth = 0}, {.costs = {0.5, 3, 1.25}}, {.radius = 0.9, .cell_span = 2}};
+    rng random = {5};
+    for (size_t i = 0; i < COUNT_OF(agents); i++) {
+        holm_navigator *navigator = holm_create_navigator(terrain, &agents[i], NULL);
+        holm_search *search = holm_create_search(navigator, NULL);
+        for (int k = 0; k < 12; k++) {
+            holm_path_def def = {.goal_distance = 8, .is_smoothed = k % 2};
+            double *ends[] = {&def.from.x, &def.from.z, &def.to.x, &def.to.z};
+            for (size_t end = 0; end < COUNT_OF(ends); end++)
+                *ends[end] = random_between(&random, 120, 480);
+            holm_path path = {0};
+            holm_find_path(search, &def, &path, NULL);
+            MIX(hash, path.cost);
+            mix(hash, path.points, path.count * sizeof *path.points);
+        }
+        holm_destroy_search(search);
+        holm_destroy_navigator(navigator);
+    }
+}
+
 static int count_wrong_hashes(const holm_host *host) {
     uint64_t hashes[HASH_COUNT] = {0};
     for (int number = 0; number < SCENES; number++) {
@@ -262,6 +286,7 @@ static int count_wrong_hashes(const holm_host *host) {
         holm_generate(&(holm_generate_def){.size = 600, .seed = 7, .host = *host}, NULL);
     hashes[ISLAND] = holm_describe(island).hash;
     holm_destroy(through_a_file(island, host, &hashes[ISLAND]));
+    mix_paths(island, &hashes[PATHS]);
     holm_paint(island, NULL, NULL);
     uint64_t painted = holm_describe(island).hash;
     MIX(&hashes[TEXTURES], painted);

@@ -109,7 +109,9 @@ static bool do_cross(holm_point a, holm_point b, holm_point c, holm_point d) {
 
 /* From a point to a box round the origin. */
 static double distance_to_box(double x, double z, double half_x, double half_z) {
-    return hypot(fmax(fabs(x) - half_x, 0), fmax(fabs(z) - half_z, 0));
+    x = fabs(x) > half_x ? fabs(x) - half_x : 0;
+    z = fabs(z) > half_z ? fabs(z) - half_z : 0;
+    return sqrt(x * x + z * z);
 }
 
 /* Two convex outlines overlap unless a side of one has all of the other outside it. */

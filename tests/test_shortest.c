@@ -39,7 +39,7 @@ static holm_path find(const trial *self, holm_path_def def) {
 }
 
 static double apart(holm_point a, holm_point b) {
-    return hypot(a.x - b.x, a.z - b.z);
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
 }
 
 /* Every step may be made, and every point stands on the ground. Gives the last cell. */
@@ -396,6 +396,7 @@ TEST(endless_terrain_agrees_at_any_place) {
             (holm_rect){self.starts.column - tile, self.starts.row - tile, 3 * tile, 3 * tile};
         try_out(&self, number, number == 1);
     }
+    print_message("%d %d\n", self.complete, self.partial);
     assert_true(self.complete > 100 && self.partial > 20);
 }
 

@@ -64,7 +64,7 @@ static void trim(holm_navigator *navigator) {
     shared_tile **tiles = cached_tiles(navigator);
     for (int pass = 0; pass < 2 && navigator->bytes > navigator->budget - slack; pass++) {
         size_t kept = 0;
-        holm_clear_tiles(&navigator->index);
+        holm_clear_tile_index(&navigator->index);
         for (size_t i = 0; i < navigator->tiles.count; i++) {
             shared_tile *shared = tiles[i];
             if (shared->holders == 1 && !shared->was_used &&
@@ -73,7 +73,7 @@ static void trim(holm_navigator *navigator) {
                 continue;
             }
             shared->was_used = false;
-            holm_add_tile(&navigator->index, shared->place, (int)kept);
+            holm_index_tile(&navigator->index, shared->place, (int)kept);
             tiles[kept++] = shared;
         }
         navigator->tiles.count = kept;
@@ -145,16 +145,16 @@ static int add_tile(holm_navigator *navigator, holm_tile place, holm_error *erro
         trim(navigator);
     shared_tile **slot =
         holm_reserve(&navigator->tiles, &navigator->heap, sizeof(shared_tile *), 1, error);
-    if (!slot || !holm_reserve_tile(&navigator->index, &navigator->heap, error) ||
+    if (!slot || !holm_grow_tile_index(&navigator->index, &navigator->heap, error) ||
         !(*slot = make_tile(navigator, place, NULL, error)))
         return NO_TILE;
     (*slot)->revision = navigator->agent.terrain->revision;
-    holm_add_tile(&navigator->index, place, (int)navigator->tiles.count);
+    holm_index_tile(&navigator->index, place, (int)navigator->tiles.count);
     return (int)navigator->tiles.count++;
 }
 
 shared_tile *holm_hold_tile(holm_navigator *navigator, holm_tile place, holm_error *error) {
-    int number = holm_find_tile(&navigator->index, place);
+    int number = holm_tile_number(&navigator->index, place);
     if (number == NO_TILE && (number = add_tile(navigator, place, error)) == NO_TILE)
         return NULL;
     shared_tile *shared = cached_tiles(navigator)[number];

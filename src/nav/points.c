@@ -21,7 +21,7 @@ static uint64_t walk_to(holm_search *search, walker *at, nav_cell next) {
     walker from = *at;
     at->cell = next;
     if ((from.cell.column ^ next.column) >> TILE_SHIFT || (from.cell.row ^ next.row) >> TILE_SHIFT)
-        at->visit = holm_find_tile(&search->index, tile_of(next));
+        at->visit = holm_tile_number(&search->index, tile_of(next));
     int direction = direction_of(next.column - from.cell.column, next.row - from.cell.row);
     return move_cost(&search->agent, direction, visited_tile(search, from.visit),
                      index_in_tile(from.cell), visited_tile(search, at->visit),
@@ -64,7 +64,7 @@ static void measure_and_cut(holm_search *search, holm_path *path) {
     double most = search->def.max_length > 0 ? search->def.max_length * leeway : INFINITY;
     double along_x = 0, along_z = 0, along_both = 0;
     uint64_t cost = 0;
-    walker at = {cells[0], holm_find_tile(&search->index, tile_of(cells[0]))};
+    walker at = {cells[0], holm_tile_number(&search->index, tile_of(cells[0]))};
     for (size_t i = 1; i < search->cells.count; i++) {
         bool keeps_row = cells[i].row == at.cell.row,
              keeps_column = cells[i].column == at.cell.column;

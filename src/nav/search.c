@@ -62,7 +62,7 @@ static void forget_visits(holm_search *search) {
     for (int i = 0; i < (int)search->visits.count; i++)
         holm_let_tile_go(search->navigator, visit_in(search, i)->shared);
     holm_drop_lock(search->navigator->lock);
-    holm_clear_tiles(&search->index);
+    holm_clear_tile_index(&search->index);
     search->visits.count = search->regions.count = search->entered.count = 0;
     search->flood = 0;
     search->has_unsure = search->is_exploring = false;
@@ -170,7 +170,7 @@ static int add_visit(holm_search *search, shared_tile *shared) {
         ((region_state *)search->regions.items)[i] = (region_state){.parent = i, .visit = number};
     search->regions.count += tile->door_count;
     search->has_unsure |= tile->has_unsure != 0;
-    holm_add_tile(&search->index, shared->place, number);
+    holm_index_tile(&search->index, shared->place, number);
     return number;
 }
 
@@ -180,13 +180,13 @@ static bool make_room_for_visit(holm_search *search) {
                     "the search is past the limit of %d tiles; give a search radius", MAX_VISITS);
     return holm_search_room(search, &search->visits, sizeof(tile_visit), 1) &&
            holm_search_room(search, &search->regions, sizeof(region_state), MAX_DOORS) &&
-           holm_reserve_tile(&search->index, &search->heap, search->error);
+           holm_grow_tile_index(&search->index, &search->heap, search->error);
 }
 
 int holm_visit_tile(holm_search *search, holm_tile place) {
     if (search->state != RUNNING || !holds(search->window, place.column, place.row))
         return NO_TILE;
-    int number = holm_find_tile(&search->index, place);
+    int number = holm_tile_number(&search->index, place);
     if (number != NO_TILE)
         return number;
     if (search->may_pause && search->credit <= 0) {

@@ -14,11 +14,11 @@ static tile_entry *entry_for(const tile_index *index, holm_tile tile) {
     }
 }
 
-int holm_find_tile(const tile_index *index, holm_tile tile) {
+int holm_tile_number(const tile_index *index, holm_tile tile) {
     return index->count ? entry_for(index, tile)->number - 1 : NO_TILE;
 }
 
-bool holm_reserve_tile(tile_index *index, holm_heap *heap, holm_error *error) {
+bool holm_grow_tile_index(tile_index *index, holm_heap *heap, holm_error *error) {
     if (2 * index->count < index->capacity)
         return true;
     tile_index grown = {NULL, index->count, index->capacity ? 2 * index->capacity : FIRST_CAPACITY};
@@ -33,12 +33,12 @@ bool holm_reserve_tile(tile_index *index, holm_heap *heap, holm_error *error) {
     return true;
 }
 
-void holm_add_tile(tile_index *index, holm_tile tile, int number) {
+void holm_index_tile(tile_index *index, holm_tile tile, int number) {
     *entry_for(index, tile) = (tile_entry){tile, number + 1};
     index->count++;
 }
 
-void holm_clear_tiles(tile_index *index) {
+void holm_clear_tile_index(tile_index *index) {
     if (index->count)
         memset(index->entries, 0, index->capacity * sizeof(tile_entry));
     index->count = 0;

@@ -17,13 +17,13 @@ typedef struct {
     size_t count, capacity; /* the second is 0 or a power of two */
 } tile_index;
 
-int holm_find_tile(const tile_index *index, holm_tile tile);
+int holm_tile_number(const tile_index *index, holm_tile tile);
 
 /* Makes room for one more, which is then added without fail. It must not be there yet. */
-bool holm_reserve_tile(tile_index *index, holm_heap *heap, holm_error *error);
-void holm_add_tile(tile_index *index, holm_tile tile, int number);
+bool holm_grow_tile_index(tile_index *index, holm_heap *heap, holm_error *error);
+void holm_index_tile(tile_index *index, holm_tile tile, int number);
 
-void holm_clear_tiles(tile_index *index);
+void holm_clear_tile_index(tile_index *index);
 void holm_release_tile_index(tile_index *index, holm_heap *heap);
 
 #endif
