@@ -30,7 +30,7 @@ object_list objects_of(const holm_terrain *terrain, const holm_scatter_rules *ru
                        holm_area area) {
     holm_error error = {0};
     holm_scatter *scatter = holm_create_scatter(terrain, rules, &error);
-    object_list list = {0};
+    object_list list = {malloc(sizeof *list.all), 0}; /* never NULL, so that its end can be found */
     if (!scatter || !add_objects(&list, scatter, area)) {
         fprintf(stderr, "the objects cannot be listed: %s\n", error.message);
         abort();
