@@ -5,14 +5,19 @@
 /* One part for each, large enough to see from anywhere near. */
 static const holm_scatter_rules RULES = {1, 1, {{1, {{.name = "bush"}}, 0.02, .scale = {20, 20}}}};
 
-static size_t count_shown(growth *plants, holm_point eye, double radius) {
+/* On a map that many metres across. */
+static size_t count_shown(growth *plants, holm_point eye, double across) {
     static holm_gl_batch batches[GROWTH_TILES];
     holm_camera camera;
     size_t count, parts = 0;
-    assert_true(holm_make_camera(
-        &(holm_camera_def){eye, {eye.x + 1, 0, eye.z}, .width = 800, .height = 600}, &camera,
-        NULL));
-    assert_true(show_growth(plants, &camera, radius, batches, &count, NULL));
+    assert_true(holm_make_camera(&(holm_camera_def){eye,
+                                                    {eye.x, 0, eye.z},
+                                                    .map_height = across,
+                                                    .far_distance = 500,
+                                                    .width = 600,
+                                                    .height = 600},
+                                 &camera, NULL));
+    assert_true(show_growth(plants, &camera, 2000, batches, &count, NULL));
     for (size_t i = 0; i < count; i++)
         parts += batches[i].count;
     return parts;
@@ -35,15 +40,16 @@ TEST(what_is_drawn_follows_edits_and_harvests) {
     const holm_area whole = {0, 0, 900, 700};
     holm_object first;
     size_t all = count_listed(scatter, whole, &first);
-    assert_int_equal(count_shown(plants, eye, INFINITY), all);
+    assert_int_equal(count_shown(plants, eye, 2000), all);
     assert_true(holm_remove_objects(editor, &first.id, 1, NULL, NULL));
-    assert_int_equal(count_shown(plants, eye, INFINITY), all - 1);
+    assert_int_equal(count_shown(plants, eye, 2000), all - 1);
     assert_true(holm_apply_brush(editor, &(holm_brush){HOLM_CLEAR_GROWTH, 512, 512, .radius = 60},
                                  NULL, NULL));
-    assert_int_equal(count_shown(plants, eye, INFINITY), count_listed(scatter, whole, &first));
+    assert_int_equal(count_shown(plants, eye, 2000), count_listed(scatter, whole, &first));
     assert_true(holm_undo(editor, NULL, NULL) && holm_undo(editor, NULL, NULL));
-    assert_int_equal(count_shown(plants, eye, INFINITY), all);
-    assert_int_equal(count_shown(plants, (holm_point){0, 1e6, 0}, INFINITY), 0);
+    assert_int_equal(count_shown(plants, eye, 2000), all);
+    assert_int_equal(count_shown(plants, eye, 1e6), 0);
+    assert_int_equal(count_shown(plants, (holm_point){-900, 80, 0}, 100), 0);
     destroy_growth(plants);
     holm_destroy_scatter(scatter);
     holm_destroy_editor(editor);

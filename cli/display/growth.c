@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/maths.h"
+#include "mesh/camera.h"
 #include "terrain/terrain.h"
 
 /* A part that would look smaller than the first is left out, and a ball smaller than the second is
@@ -10,6 +11,7 @@
 static const double LEAST_PIXELS = 0.9, LEAST_BALL_PIXELS = 4;
 static const double CANDIDATES_IN_A_TILE = 8192; /* at most */
 static const double WIDEST_TILE = 1024;          /* cells */
+static const double LONGEST_SHADOW = 5;          /* in a part's heights */
 
 enum { LEVELS_IN_A_DOUBLING = 2, MOST_SPLITS = 6, MOST_CHANGES = 256 };
 
@@ -17,8 +19,8 @@ typedef struct {
     double column, row;
     int level; /* of the pixel's size */
     bool is_fresh;
-    holm_point centre;
-    holm_list instances; /* in order of shape */
+    holm_point centre, reach; /* of its parts and their shadows */
+    holm_list instances;      /* in order of shape */
 } tile;
 
 struct growth {
@@ -130,6 +132,16 @@ static void gather(gatherer *self, holm_area area, int splits) {
         gather(self, (holm_area){xs[i % 2], zs[i / 2], xs[i % 2 + 1], zs[i / 2 + 1]}, splits - 1);
 }
 
+static holm_point reach_of(const holm_instance *parts, size_t count) {
+    double reach[3] = {0};
+    for (const holm_instance *part = parts; count--; part++) {
+        double size = part->scale[0] + LONGEST_SHADOW * part->scale[1];
+        for (int axis = 0; axis < 3; axis++)
+            reach[axis] = max_double(fabsf(part->position[axis]) + size, reach[axis]);
+    }
+    return (holm_point){reach[0], reach[1], reach[2]};
+}
+
 static bool make_tile(growth *self, tile *square, holm_error *error) {
     gatherer work = {self, square->centre, exp2((double)square->level / LEVELS_IN_A_DOUBLING),
                      false, error};
@@ -149,6 +161,7 @@ static bool make_tile(growth *self, tile *square, holm_error *error) {
                 sorted[square->instances.count++] = parts[i];
         }
     }
+    square->reach = reach_of(parts, self->parts.count);
     square->is_fresh = true;
     return true;
 }
@@ -195,6 +208,7 @@ bool show_growth(growth *self, const holm_camera *camera, double radius, holm_gl
     holm_point eye = camera->position;
     double first_column = first_in_window(self, &grid->x, eye.x),
            first_row = first_in_window(self, &grid->z, eye.z);
+    frustum view = frustum_of(camera);
     follow_changes(self);
     *count = 0;
     for (int row = 0; row < GROWTH_SIDE; row++) {
@@ -206,7 +220,8 @@ bool show_growth(growth *self, const holm_camera *camera, double radius, holm_gl
             tile *square = claim_tile(self, camera, wanted);
             if (!square->is_fresh && !make_tile(self, square, error))
                 return false;
-            if (square->instances.count)
+            if (square->instances.count &&
+                is_in_view(&view, &(view_box){point_sub(square->centre, eye), square->reach}))
                 batches[(*count)++] = (holm_gl_batch){
                     square->instances.items, square->instances.count, square->centre, true};
         }
