@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(PNG REQUIRED libpng zlib)
 pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
@@ -36,7 +35,7 @@ holm_add_library(holm_io $<TARGET_OBJECTS:holm_io_objects>)
 foreach(form ${holm_forms})
     target_link_libraries(${form} PRIVATE
         ${PNG_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${JANSSON_LINK_LIBRARIES} ${CMAKE_DL_LIBS}
-        Threads::Threads)
+        pthread)
 endforeach()
 holm_link_core(holm_io)
 # ASan fails on GDAL's exceptions unless the C++ runtime was there when the program started.
