@@ -17,7 +17,7 @@ target_sources(holm_io_objects PRIVATE
 
 target_sources(holm_io_objects PRIVATE recipe.c)
 
-target_sources(holm_io_objects PRIVATE loading.c patch_file.c script_zones.c)
+target_sources(holm_io_objects PRIVATE loading.c patch_file.c script_shapes.c)
 
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)

@@ -8,7 +8,8 @@
 
 /* The brushes come first, in their own order. */
 static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole|fill|"
-                          "press|road|river|cell|stroke|zone|remove_zone|rerange|delta|undo|redo";
+                          "press|road|river|cell|stroke|zone|remove_zone|obstacle|remove_obstacle|"
+                          "rerange|delta|undo|redo";
 enum {
     PRESS = HOLM_FILL_HOLES + 1,
     ROAD,
@@ -17,6 +18,8 @@ enum {
     STROKE,
     ZONE,
     REMOVE_ZONE,
+    OBSTACLE,
+    REMOVE_OBSTACLE,
     RERANGE,
     DELTA,
     UNDO,
@@ -98,8 +101,11 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
         return run_stroke(run, entry, result);
     case ZONE:
         return holm_run_zone_entry(run, entry, result);
+    case OBSTACLE:
+        return holm_run_obstacle_entry(run, entry, result);
     case REMOVE_ZONE:
-        return holm_run_remove_zone_entry(run, entry, result);
+    case REMOVE_OBSTACLE:
+        return holm_run_removal_entry(run, entry, op == REMOVE_ZONE, result);
     case RERANGE:
         return holm_get_numbers(entry, "range", REQUIRED, 2, range) && holm_end_object(entry) &&
                holm_rerange(run->editor, range[0], range[1], result, entry->error);

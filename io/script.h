@@ -30,7 +30,9 @@ bool holm_run_cell_entry(script_run *run, json_reader *entry, holm_edit_result *
 bool holm_run_road_entry(script_run *run, json_reader *entry, holm_road_kind kind,
                          holm_edit_result *result);
 bool holm_run_zone_entry(script_run *run, json_reader *entry, holm_edit_result *result);
-bool holm_run_remove_zone_entry(script_run *run, json_reader *entry, holm_edit_result *result);
+bool holm_run_obstacle_entry(script_run *run, json_reader *entry, holm_edit_result *result);
+bool holm_run_removal_entry(script_run *run, json_reader *entry, bool is_zone,
+                            holm_edit_result *result);
 
 /* The path that a member gives, from the script's folder. */
 bool holm_get_path(const script_run *run, json_reader *entry, const char *name,

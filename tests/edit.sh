@@ -88,6 +88,14 @@ refuses 1 'row 2 of "mask" has 1 cells' edit "[$(zone '"at":[1,1],"mask":["##","
 refuses 1 'row 1 of "mask" must be text' edit "[$(zone '"at":[1,1],"mask":[[1,0]]')]"
 refuses 1 '"mask" must have 1 to' edit "[$(zone '"at":[1,1],"mask":[]')]"
 refuses 1 'off the terrain' edit "[$(zone '"at":[1e20,1],"mask":["#"]')]"
+plain=$(edit '[]' >/dev/null && hash_of out.holm)
+for shape in '"to":[9,1]' '"radius":2' '"size":[2,3]' '"mask":["#."]'; do
+    obstacle="{\"op\":\"obstacle\",\"id\":7,\"at\":[1,1],$shape}"
+    edit "[$obstacle]" >/dev/null
+    [[ $(hash_of out.holm) != "$plain" ]] || fail "no obstacle was added: $shape"
+    edit "[$obstacle,{\"op\":\"remove_obstacle\",\"id\":7}]" >/dev/null
+    [[ $(hash_of out.holm) == "$plain" ]] || fail "an obstacle left a trace: $shape"
+done
 refuses 1 'entry 2 (zone)' edit "[$circle,$circle]"
 refuses 1 'entry 1 (remove_zone): there is no zone 7' edit "[$remove]"
 refuses 1 'a stroke holds only' edit "[{\"op\":\"stroke\",\"edits\":[$circle]}]"
