@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(PNG REQUIRED libpng zlib)
 pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(EXR REQUIRED OpenEXR>=3.1)
@@ -18,7 +17,7 @@ target_sources(holm_io_objects PRIVATE
 
 target_sources(holm_io_objects PRIVATE recipe.c scatter_rules.c script_objects.c)
 
-target_sources(holm_io_objects PRIVATE loading.c patch_file.c script_zones.c)
+target_sources(holm_io_objects PRIVATE loading.c patch_file.c script_shapes.c)
 
 if(HOLM_HTTP)
     holm_load_on_demand(holm_io_objects CURL libcurl>=7.85)
@@ -36,7 +35,7 @@ holm_add_library(holm_io $<TARGET_OBJECTS:holm_io_objects>)
 foreach(form ${holm_forms})
     target_link_libraries(${form} PRIVATE
         ${PNG_LINK_LIBRARIES} ${EXR_LINK_LIBRARIES} ${JANSSON_LINK_LIBRARIES} ${CMAKE_DL_LIBS}
-        Threads::Threads)
+        pthread)
 endforeach()
 holm_link_core(holm_io)
 # ASan fails on GDAL's exceptions unless the C++ runtime was there when the program started.

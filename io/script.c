@@ -8,7 +8,7 @@
 
 /* The brushes come first, in their own order. */
 static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole|fill|"
-                          "press|road|river|cell|stroke|zone|remove_zone|"
+                          "press|road|river|cell|stroke|zone|remove_zone|obstacle|remove_obstacle|"
                           "harvest|restore|rerange|delta|undo|redo";
 enum {
     PRESS = HOLM_FILL_HOLES + 1,
@@ -18,6 +18,8 @@ enum {
     STROKE,
     ZONE,
     REMOVE_ZONE,
+    OBSTACLE,
+    REMOVE_OBSTACLE,
     HARVEST,
     RESTORE,
     RERANGE,
@@ -101,8 +103,11 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
         return run_stroke(run, entry, result);
     case ZONE:
         return holm_run_zone_entry(run, entry, result);
+    case OBSTACLE:
+        return holm_run_obstacle_entry(run, entry, result);
     case REMOVE_ZONE:
-        return holm_run_remove_zone_entry(run, entry, result);
+    case REMOVE_OBSTACLE:
+        return holm_run_removal_entry(run, entry, op == REMOVE_ZONE, result);
     case HARVEST:
     case RESTORE:
         return holm_run_objects_entry(run, entry, op == HARVEST, result);
