@@ -73,8 +73,8 @@ HOLM_API holm_search *holm_create_search(holm_navigator *navigator, holm_error *
 /* Accepts NULL. */
 HOLM_API void holm_destroy_search(holm_search *search);
 
-/* A call fails with HOLM_ERROR_NOT_LOADED only if ground that is missing could change its answer.
- * This then gives an area to load before trying again. */
+/* A call fails with HOLM_ERROR_NOT_LOADED if its search comes to ground that is missing, and
+ * then this gives an area to load before trying again. */
 HOLM_API holm_area holm_missing_ground(const holm_search *search);
 
 /* Whether a path from one point would reach the other, without finding it. */

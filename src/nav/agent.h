@@ -50,6 +50,11 @@ holm_rect holm_tile_sheet(const nav_agent *agent, holm_tile tile);
 /* The grid's cells on which a tile depends. */
 holm_rect holm_tile_reach(const nav_agent *agent, holm_tile tile);
 
+/* For an agent that has costs. */
+HOT_INLINE uint32_t cost_of(const nav_agent *agent, const nav_tile *tile, int index) {
+    return agent->costs[materials_of(tile)[index] & ~UNEVEN];
+}
+
 static inline holm_tile tile_of(nav_cell cell) {
     return (holm_tile){cell.column >> TILE_SHIFT, cell.row >> TILE_SHIFT};
 }

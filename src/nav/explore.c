@@ -1,22 +1,31 @@
-/* A* over the cells. Where all ground costs the same it jumps: a straight run goes to its next stop
- * in one scan of a word, and a diagonal one sends such a run to either side from each cell. No run
- * leaves its tile; it waits in the queue at the side, so ground far off the way is never seen. */
+/* A* over the cells, in jumps: a straight run goes to its next stop in one scan of a word, and a
+ * diagonal one sends such a run to either side from each cell. A run stays on ground of one cost,
+ * and in its tile; it waits in the queue at the side, so ground far off the way is never seen. */
 #include "nav/search.h"
 
 enum { MOST_PUSHES = STRAIGHTS * (2 * TILE + 2) }; /* in one expansion */
 
-/* The tile that a run is in. */
+/* The tile that a run is in. All that takes one is inlined, and so compiled both with costs and
+ * without. */
 typedef struct {
     holm_search *search;
+    bool has_costs;
+    uint64_t scale; /* from the run's lengths to its costs */
+    const nav_tile *tile;
     const tile_ways *ways;
     uint64_t *marks;
     nav_cell corner;
     int visit;
 } place;
 
-HOT_INLINE place place_of(holm_search *search, int visit) {
+HOT_INLINE place place_of(holm_search *search, int visit, bool has_costs) {
     const tile_visit *at = visit_in(search, visit);
-    return (place){search, at->ways, at->marks, at->corner, visit};
+    return (place){search,   has_costs, 1,          tile_in(at->shared),
+                   at->ways, at->marks, at->corner, visit};
+}
+
+HOT_INLINE bool is_uneven(const place *at, int index) {
+    return at->has_costs && materials_of(at->tile)[index] & UNEVEN;
 }
 
 HOT_INLINE int index_step(int direction) {
@@ -24,7 +33,7 @@ HOT_INLINE int index_step(int direction) {
 }
 
 HOT_INLINE uint64_t mark_step(const place *at, int direction) {
-    return at->search->agent.lengths[direction] << COST_SHIFT;
+    return at->search->agent.lengths[direction] * at->scale << COST_SHIFT;
 }
 
 HOT_INLINE uint64_t open_distance(const nav_agent *agent, const target_box *box, int column,
@@ -49,7 +58,7 @@ HOT_INLINE uint64_t least_to_go(const place *at, int index) {
         uint64_t distance = open_distance(&search->agent, &search->boxes[i], column, row);
         least = distance < least ? distance : least;
     }
-    return search->agent.has_costs ? least * 2 * search->agent.least_cost : least;
+    return at->has_costs ? least * 2 * search->agent.least_cost : least;
 }
 
 /* A cell with no moves is unsure or a target. No path that costs more than getting there matters.
@@ -87,7 +96,7 @@ HOT_INLINE void run_straight(const place *at, int index, uint64_t mark, int stra
     int steps = lowest_bit(stops >> place_in_line(straight, index));
     index += steps * index_step(straight);
     unsigned moves = at->ways->moves[index];
-    if (at->search->successors[straight][moves] || !moves)
+    if (at->search->successors[straight][moves] || !moves || is_uneven(at, index))
         arrive(at, index, mark + (unsigned)steps * mark_step(at, straight), straight);
 }
 
@@ -104,7 +113,7 @@ HOT_INLINE void run_diagonal(const place *at, int index, uint64_t mark, int diag
     for (; improves(at, index, mark);
          index += index_step(diagonal), mark += mark_step(at, diagonal)) {
         unsigned moves = at->ways->moves[index];
-        if (!inside-- || !moves) {
+        if (!inside-- || !moves || is_uneven(at, index)) {
             arrive(at, index, mark, diagonal);
             return;
         }
@@ -130,48 +139,33 @@ HOT_INLINE bool step(place *at, int *index, int direction) {
         return true;
     int next = cross_side(at->search, at->visit, x, z);
     if (next != NO_TILE)
-        *at = place_of(at->search, next);
+        *at = place_of(at->search, next, at->has_costs);
     return next != NO_TILE;
 }
 
-HOT_INLINE void jump(place at, int index, uint64_t mark, int direction) {
+/* A flow needs a mark in every cell, so it takes single steps. */
+HOT_INLINE void set_out(const place *from, int origin, uint64_t mark, int direction) {
+    const nav_agent *agent = &from->search->agent;
+    place at = *from;
+    int index = origin;
     if (!step(&at, &index, direction))
         return;
-    mark += mark_step(&at, direction);
-    if (direction < STRAIGHTS)
+    if (at.has_costs) {
+        mark += move_cost(agent, direction, from->tile, origin, at.tile, index) << COST_SHIFT;
+        at.scale = UINT64_C(2) * cost_of(agent, at.tile, index);
+    } else {
+        mark += mark_step(&at, direction);
+    }
+    if (!at.search->box_count || is_uneven(&at, index))
+        arrive(&at, index, mark, direction);
+    else if (direction < STRAIGHTS)
         run_straight(&at, index, mark, direction);
     else
         run_diagonal(&at, index, mark, direction);
 }
 
-/* Unrolled, so that each run is compiled for its own direction. */
-HOT_INLINE void expand_by_jumps(const place *at, int index, uint64_t mark, unsigned directions) {
-    UNROLL
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        if (directions >> direction & 1)
-            jump(*at, index, mark, direction);
-    }
-}
-
-HOT_INLINE void expand_by_steps(const place *at, int index, uint64_t mark, unsigned directions) {
-    const holm_search *search = at->search;
-    const nav_tile *tile = visited_tile(search, at->visit);
-    UNROLL
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        place next = *at;
-        int to = index;
-        if (!(directions >> direction & 1) || !step(&next, &to, direction))
-            continue;
-        const nav_tile *next_tile =
-            next.visit == at->visit ? tile : visited_tile(search, next.visit);
-        uint64_t cost = move_cost(&search->agent, direction, tile, index, next_tile, to);
-        arrive(&next, to, mark + (cost << COST_SHIFT), direction);
-    }
-}
-
-/* A flow needs a mark in every cell, so it cannot jump. */
-HOT_INLINE void expand(holm_search *search, const queue_entry *entry) {
-    const place at = place_of(search, (int)(entry->node / TILE_AREA));
+HOT_INLINE void expand(holm_search *search, const queue_entry *entry, bool has_costs) {
+    const place at = place_of(search, (int)(entry->node / TILE_AREA), has_costs);
     const int index = (int)(entry->node % TILE_AREA);
     if (at.marks[index] != entry->mark || entry->bound >= search->ceiling)
         return;
@@ -181,12 +175,18 @@ HOT_INLINE void expand(holm_search *search, const queue_entry *entry) {
         search->nearest = (best_node){to_go, entry->node};
     search->work++;
     search->credit--;
-    int way_in = search->agent.has_costs ? NO_DIRECTION : (int)(entry->mark & DIRECTION_MASK);
+    int way_in = is_uneven(&at, index) ? NO_DIRECTION : (int)(entry->mark & DIRECTION_MASK);
     unsigned directions = search->successors[way_in][at.ways->moves[index]];
-    if (search->agent.has_costs || !search->box_count)
-        expand_by_steps(&at, index, mark, directions);
-    else
-        expand_by_jumps(&at, index, mark, directions);
+    /* Unrolled, so that each run is compiled for its own direction. */
+    UNROLL
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        if (directions >> direction & 1)
+            set_out(&at, index, mark, direction);
+    }
+}
+
+OUT_OF_LINE void expand_with_costs(holm_search *search, const queue_entry *entry) {
+    expand(search, entry, true);
 }
 
 HOT_INLINE bool has_room_to_expand(holm_search *search) {
@@ -199,7 +199,7 @@ bool KERNEL(holm_seed)(holm_search *search, nav_cell cell) {
     int visit = holm_visit_tile(search, tile_of(cell));
     if (visit == NO_TILE || !holm_enter_visit(search, visit) || !has_room_to_expand(search))
         return false;
-    const place at = place_of(search, visit);
+    const place at = place_of(search, visit, search->agent.has_costs);
     search->queue.bucket = least_to_go(&at, index_in_tile(cell)) >> search->queue.shift;
     arrive(&at, index_in_tile(cell), search->round, NO_DIRECTION);
     return true;
@@ -213,7 +213,11 @@ void KERNEL(holm_explore)(holm_search *search, uint64_t floor, uint64_t work) {
             search->work >= work || search->credit <= 0 || !has_room_to_expand(search))
             return;
         queue_entry entry;
-        if (dequeue(queue, &entry))
-            expand(search, &entry);
+        if (!dequeue(queue, &entry))
+            continue;
+        if (search->agent.has_costs)
+            expand_with_costs(search, &entry);
+        else
+            expand(search, &entry, false);
     }
 }

@@ -45,6 +45,13 @@ static void find_wet_blocks(nav_sheet *sheet, holm_rect part, int lowest) {
     }
 }
 
+HOT_INLINE uint16_t highest_of(const uint16_t *samples, int count) {
+    uint16_t highest = 0;
+    for (int i = 0; i < count; i++)
+        highest = samples[i] > highest ? samples[i] : highest;
+    return highest;
+}
+
 static void find_slopes(const nav_agent *agent, nav_sheet *sheet, holm_rect part, int lowest) {
     const slope_scale scale = scale_of(&agent->terrain->grid);
     const holm_diagonal diagonal = agent->terrain->settings.diagonal;
@@ -54,6 +61,10 @@ static void find_slopes(const nav_agent *agent, nav_sheet *sheet, holm_rect part
             sheet->samples + index_in(samples_of(sheet->cells), part.column, row);
         const uint16_t *far = near + sheet->cells.columns + 1;
         uint8_t *restrict flags = sheet->flags + index_in(sheet->cells, part.column, row);
+        if (*near < lowest && highest_of(near, part.columns) < lowest) {
+            memset(flags, BLOCKED, (size_t)part.columns);
+            continue;
+        }
         for (int i = 0; i < part.columns; i++) {
             int main_diagonal = has_main_diagonal(diagonal, (part.column & 1) + i, row & 1);
             float slope = steepness(near + i, far + i, scale, main_diagonal);

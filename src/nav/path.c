@@ -32,13 +32,17 @@ static bool start_exploring(holm_search *search) {
     return search->is_exploring;
 }
 
+static bool is_explored(const holm_search *search) {
+    return queue_floor(&search->queue) >= search->ceiling;
+}
+
 /* Gives the node that the path ends at. False if it paused or failed. */
 static bool find_end(holm_search *search, uint32_t *end) {
     if (!search->is_exploring && !start_exploring(search))
         return false;
     uint64_t max_work = search->def.max_work ? search->def.max_work : UINT64_MAX;
     DISPATCH(search->agent.terrain->cpu, holm_explore)(search, UINT64_MAX, max_work);
-    bool is_done = queue_floor(&search->queue) >= search->ceiling;
+    bool is_done = is_explored(search);
     if (search->state == RUNNING && !is_done && search->work < max_work)
         search->state = PAUSED;
     bool has_arrived = is_done && search->arrival.value < search->unsure.value;
@@ -62,9 +66,9 @@ static const nav_target *target_for(const holm_search *search, nav_cell cell) {
 static bool make_path(holm_search *search, uint32_t end, holm_path *path) {
     nav_cell last = cell_of_node(search, end);
     const nav_target *target = target_for(search, last);
+    bool is_whole = is_explored(search) && is_same_cell(last, target->cell);
     *path = (holm_path){.goal = target->goal,
-                        .shortfall =
-                            is_same_cell(last, target->cell) ? target->shortfall : HOLM_PATH_CUT};
+                        .shortfall = is_whole ? target->shortfall : HOLM_PATH_CUT};
     if (!holm_trace_path(search, end, path))
         return false;
     path->status = path->shortfall ? HOLM_PATH_PARTIAL : HOLM_PATH_COMPLETE;

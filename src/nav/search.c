@@ -7,9 +7,9 @@
 enum { SURVEY_WORK = 200 };
 
 /* Of equal paths, only the one with its diagonals first is followed. */
-static uint8_t successors_of(int direction, unsigned moves) {
+static uint8_t successors_of(int direction, uint8_t moves) {
     if (direction == NO_DIRECTION)
-        return (uint8_t)moves;
+        return moves;
     unsigned wanted = 1u << direction;
     if (direction >= STRAIGHTS)
         return (uint8_t)(moves &
@@ -52,7 +52,7 @@ holm_search *holm_create_search(holm_navigator *navigator, holm_error *error) {
     search->queue.shift = bucket_shift(&search->agent);
     for (int direction = 0; direction <= NO_DIRECTION; direction++) {
         for (unsigned moves = 0; moves <= UINT8_MAX; moves++)
-            search->successors[direction][moves] = successors_of(direction, moves);
+            search->successors[direction][moves] = successors_of(direction, (uint8_t)moves);
     }
     return search;
 }
@@ -293,7 +293,6 @@ bool holm_stop_at(holm_search *search, nav_cell cell) {
         visit->ways = own;
     }
     own->moves[index] = 0;
-    for (int i = 0; i < STRAIGHTS; i++)
-        own->stops[i][line_of(i, index)] |= UINT64_C(1) << place_in_line(i, index);
+    add_stop(own, index);
     return true;
 }

@@ -204,10 +204,9 @@ DECLARE_KERNEL(void, holm_explore, (holm_search * search, uint64_t floor, uint64
 /* Of a move between two cells of visited tiles. */
 HOT_INLINE uint64_t move_cost(const nav_agent *agent, int direction, const nav_tile *from_tile,
                               int from, const nav_tile *to_tile, int to) {
-    return !agent->has_costs
-               ? agent->lengths[direction]
-               : agent->lengths[direction] * (agent->costs[materials_of(from_tile)[from]] +
-                                              agent->costs[materials_of(to_tile)[to]]);
+    return !agent->has_costs ? agent->lengths[direction]
+                             : agent->lengths[direction] *
+                                   (cost_of(agent, from_tile, from) + cost_of(agent, to_tile, to));
 }
 
 /* points.c and smooth.c */

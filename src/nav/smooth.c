@@ -20,9 +20,8 @@ static bool read_tile(line_walk *walk, nav_cell cell) {
 }
 
 static uint32_t cost_at(line_walk *walk, nav_cell cell) {
-    return read_tile(walk, cell)
-               ? walk->search->agent.costs[materials_of(walk->tile)[index_in_tile(cell)]]
-               : UINT32_MAX;
+    return read_tile(walk, cell) ? cost_of(&walk->search->agent, walk->tile, index_in_tile(cell))
+                                 : UINT32_MAX;
 }
 
 static bool may_move(line_walk *walk, nav_cell cell, int x, int z, uint32_t most_cost) {

@@ -125,6 +125,13 @@ static void read_ground(const nav_agent *agent, nav_sheet *sheet) {
         DISPATCH(terrain->cpu, holm_shut_steps)(agent, sheet);
 }
 
+static bool is_all_blocked(const uint8_t *frame) {
+    uint8_t all = BLOCKED;
+    for (int i = 0; i < FRAME * FRAME; i++)
+        all &= frame[i];
+    return all;
+}
+
 bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm_error *error) {
     holm_cpu cpu = agent->terrain->cpu;
 
@@ -133,11 +140,14 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
     if (!holm_add_blockers(agent, sheet, error))
         return false;
     DISPATCH(cpu, holm_make_clearance)(agent, sheet);
+    if (is_all_blocked(sheet->flags)) {
+        memset(sheet->tile, 0, tile_size(0, agent->has_costs));
+        return true;
+    }
     open_edges edges;
     DISPATCH(cpu, holm_find_ways)(sheet->flags, sheet->tile, &edges);
     DISPATCH(cpu, holm_find_regions)(&edges, sheet->tile);
-    for (size_t row = 0; agent->has_costs && row < TILE; row++)
-        memcpy(materials_of(sheet->tile) + row * TILE, sheet->materials + (row + 1) * FRAME + 1,
-               TILE);
+    if (agent->has_costs)
+        DISPATCH(cpu, holm_add_costs)(agent, sheet);
     return true;
 }

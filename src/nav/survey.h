@@ -46,5 +46,6 @@ typedef struct {
 
 DECLARE_KERNEL(void, holm_find_ways, (const uint8_t *frame, nav_tile *tile, open_edges *edges));
 DECLARE_KERNEL(void, holm_find_regions, (const open_edges *edges, nav_tile *tile));
+DECLARE_KERNEL(void, holm_add_costs, (const nav_agent *agent, const nav_sheet *sheet));
 
 #endif

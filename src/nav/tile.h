@@ -44,9 +44,10 @@ HOT_INLINE int direction_of(int x, int z) {
 
 /* After a straight move into a cell, whether a shortest path may turn by 1 or 3 quarters there:
  * only if the diagonal that would have cut that corner is shut. */
-HOT_INLINE unsigned is_turn_forced(unsigned moves, int straight, int quarters) {
-    int behind = STRAIGHTS + turned(straight, quarters == 1 ? 1 : 2);
-    return moves >> turned(straight, quarters) & ~moves >> behind & 1;
+HOT_INLINE bool is_turn_forced(uint8_t moves, int straight, int quarters) {
+    uint8_t side = (uint8_t)(1 << turned(straight, quarters));
+    uint8_t behind = (uint8_t)(1 << (STRAIGHTS + turned(straight, quarters == 1 ? 1 : 2)));
+    return (uint8_t)(moves & (side | behind)) == side;
 }
 
 /* In navigation cells. */
@@ -60,7 +61,8 @@ HOT_INLINE int index_in_tile(nav_cell cell) {
 
 typedef struct {
     /* For each straight direction and each line that runs that way, a bit for each cell in the
-     * order that they are met. It is set at a forced turn, at a dead end and at the tile's side. */
+     * order that they are met. It is set at a forced turn, a dead end, an uneven cell and the
+     * tile's side. */
     uint64_t stops[STRAIGHTS][TILE];
     uint8_t moves[TILE_AREA]; /* a bit for each direction; none from a cell that is unsure */
 } tile_ways;
@@ -71,6 +73,11 @@ HOT_INLINE int line_of(int straight, int index) {
 HOT_INLINE int place_in_line(int straight, int index) {
     int place = straight & 1 ? index >> TILE_SHIFT : index & TILE_LAST;
     return straight < WEST ? place : TILE_LAST - place;
+}
+
+HOT_INLINE void add_stop(tile_ways *ways, int index) {
+    for (int i = 0; i < STRAIGHTS; i++)
+        ways->stops[i][line_of(i, index)] |= UINT64_C(1) << place_in_line(i, index);
 }
 
 /* Ground that is not loaded counts as free, so what is cut off here is cut off in truth. Cells
@@ -114,6 +121,10 @@ HOT_INLINE int door_cell(int door) {
     int side = door >> TILE_SHIFT, along = door & TILE_LAST, across = side < WEST ? TILE_LAST : 0;
     return side & 1 ? across << TILE_SHIFT | along : along << TILE_SHIFT | across;
 }
+
+/* Added to the material of a cell with a neighbour of another cost. A path may turn any way there.
+ */
+enum { UNEVEN = 0x80 };
 
 HOT_INLINE uint8_t *materials_of(const nav_tile *tile) {
     return (uint8_t *)(tile->run_regions + tile->first_runs[TILE]);

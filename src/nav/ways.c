@@ -79,10 +79,10 @@ static void find_unsure(const uint8_t *frame, nav_tile *tile) {
     }
 }
 
-HOT_INLINE unsigned stop_bit(unsigned moves, int straight) {
-    return ((~moves >> straight & 1) | is_turn_forced(moves, straight, 1) |
-            is_turn_forced(moves, straight, 3))
-           << straight;
+HOT_INLINE uint8_t stop_bit(uint8_t moves, int straight) {
+    const uint8_t bit = (uint8_t)(1 << straight);
+    return (uint8_t)((~moves & bit) | (is_turn_forced(moves, straight, 1) ? bit : 0) |
+                     (is_turn_forced(moves, straight, 3) ? bit : 0));
 }
 
 static void find_stops(tile_ways *ways) {
