@@ -2,7 +2,7 @@
 #include "paths.h"
 
 #include <cmath>
-#include <cstring>
+
 #include <random>
 
 namespace {
@@ -286,8 +286,12 @@ void bench_other_requests(const holm_host &host) {
     std::printf("\n## Other requests on the open island\n\n| Work | us |\n");
     print_rule(2);
     print_time("a path", time_pairs(holm, pairs));
+    double slowest = 0;
+    for (const holm_ray &pair : pairs)
+        slowest = std::max(slowest, time_pairs(holm, {pair}));
+    print_time("the slowest of those", slowest);
     print_time("from a new navigator, with nothing prepared", first.seconds / PAIRS);
-    print_time("with costs", time_pairs(weighing, {pairs.begin(), pairs.begin() + PAIRS / 10}));
+    print_time("with costs", time_pairs(weighing, pairs));
     holm.request.is_smoothed = true;
     print_time("smoothed", time_pairs(holm, pairs));
     holm.request.is_smoothed = false;
@@ -338,13 +342,8 @@ void bench_craters(const holm_host &host) {
 } // namespace
 
 void bench_paths(const holm_host &host, bool with_peers) {
-    const char *P = getenv("P") ? getenv("P") : "03oc";
-    if (strchr(P, '0'))
-        race(0, host, with_peers);
-    if (strchr(P, '3'))
-        race(3, host, with_peers);
-    if (strchr(P, 'o'))
-        bench_other_requests(host);
-    if (strchr(P, 'c'))
-        bench_craters(host);
+    race(0, host, with_peers);
+    race(3, host, with_peers);
+    bench_other_requests(host);
+    bench_craters(host);
 }

@@ -31,7 +31,8 @@ static const char *const NAMES[HASH_COUNT] = {"content", "files",    "surfaces",
 static const uint64_t GOLDEN[HASH_COUNT] = {
     0x09f4783b72fe0f9du, 0x052e7644ab8da1b2u, 0x8c74b2c260a73899u, 0xe99a27c0ed9884a0u,
     0xeb44a4d6f776672bu, 0x73cc62fc0c806ba5u, 0x226fd485e65529cbu, 0x4c4bb5d491c69585u,
-    0xe2f115e0a4b34374u, 0xfe94375f76fa8e8bu, 0x9e144744602e37edu, 0x1f7e5da57bd0734eu};
+    0xe2f115e0a4b34374u, 0xfe94375f76fa8e8bu, 0x9e144744602e37edu, 0x1f7e5da57bd0734eu,
+    0xc082c9449d440013u};
 
 /* FNV-1a */
 static void mix(uint64_t *hash, const void *bytes, size_t size) {

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/support.sh"
 
 printf '%s\n' '.~..#...' '....#.#.' 'dd!d#...' >map.cells
-import map.cells --spacing 2
+import map.cells --spacing 2 >/dev/null
 path() { echo "$1" | holm path out.holm "${@:2}"; }
 
 path '1 1 7 1' | holds '. == [{status: "complete", shortfall: null, length: 6, cost: 6,
@@ -28,13 +28,12 @@ refuses 2 'a cost is from 1/64 to 64' holm path map.holm --cost dirt=100
 refuses 2 'must be 0 or more' holm path map.holm --radius=-1
 
 # Patches are loaded as a path needs them, and one request does not depend on those before it.
-echo '{"hills": {"octaves": 3, "wavelength": 90, "amplitude": 22}}' >hills.json
-holm generate out.holm --size 2049 --recipe hills.json >/dev/null
-far=$(path '5 5 2040 2030' --max-slope 0.6 --goal-distance 50)
+holm generate out.holm --size 2049 --preset plains --seed 1 >/dev/null
+far=$(path '5 5 2040 2030' --max-slope 0.3 --max-depth 999)
 holds '.[0].length > 2800' <<<"$far"
-[[ $(path $'2000 9 9 2000\n5 5 2040 2030' --max-slope 0.6 --goal-distance 50 | tail -1) == "$far" ]] || fail "paths differ"
-mv out.holm hills.holm
-refuses 1 'memory' holm path hills.holm --memory-limit 2 <<<'5 5 2040 2030'
+[[ $(path $'2000 9 9 2000\n5 5 2040 2030' --max-slope 0.3 --max-depth 999 | tail -1) == "$far" ]] || fail "paths differ"
+mv out.holm plains.holm
+refuses 1 'memory' holm path plains.holm --memory-limit 2 <<<'5 5 2040 2030'
 
 holm generate out.holm --endless --seed 1 >/dev/null
 path '0 0 -30 -20' --avoid-objects | holds '.[0].points[0][0] == 0.5'

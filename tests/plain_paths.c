@@ -60,19 +60,21 @@ static bool may_stand(const holm_terrain *terrain, const holm_settings *settings
     }
     *material = halves[0].material;
     double lowest = halves[0].y, y = lowest, slope = fmax(halves[0].slope, halves[1].slope);
-    for (int i = 0; settings->has_water && settings->style == HOLM_STYLE_SMOOTH && i < 4; i++) {
+    double deepest =
+        settings->has_water ? settings->water_level - limit_or(def->max_depth, 0.5) : -INFINITY;
+    bool may_be_wet = lowest - 2 * slope * (settings->spacing_x + settings->spacing_z) < deepest;
+    for (int i = 0; may_be_wet && settings->style == HOLM_STYLE_SMOOTH && i < 4; i++) {
         const double inside = 0.999999;
         holm_height(terrain, centre.x + ((i & 1) - 0.5) * inside * settings->spacing_x,
                     centre.z + ((i >> 1) - 0.5) * inside * settings->spacing_z, &y);
         lowest = fmin(lowest, y);
     }
     holm_biome_sample biome;
-    double usual = holm_biome_at(terrain, centre.x, centre.z, &biome) == HOLM_HIT
-                       ? limit_or(biome.biome->walking_slope, 0.8)
-                       : 0.8;
-    return slope <= limit_or(def->max_slope, usual) * (1 + 4e-7) &&
-           (!settings->has_water ||
-            settings->water_level - lowest <= limit_or(def->max_depth, 0.5) + 1e-5);
+    double usual =
+        def->max_slope == 0 && holm_biome_at(terrain, centre.x, centre.z, &biome) == HOLM_HIT
+            ? limit_or(biome.biome->walking_slope, 0.8)
+            : 0.8;
+    return slope <= limit_or(def->max_slope, usual) * (1 + 4e-7) && lowest >= deepest - 1e-5;
 }
 
 static void read_ground(plain_map *map, const holm_terrain *terrain,

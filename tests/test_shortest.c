@@ -390,13 +390,14 @@ TEST(endless_terrain_agrees_at_any_place) {
                                      NULL);
         self.def = numbered_agent(self.terrain, number);
         self.def.max_depth = number > 1 ? INFINITY : 0;
+        self.def.max_slope = number % 2 ? 0.15 : number ? 0.3 : 0;
         self.def.search_radius = tile * fmax(self.def.cell_span, 1);
         self.starts = (holm_rect){middles[number][0] * tile, middles[number][1] * tile, tile, tile};
         self.cells =
             (holm_rect){self.starts.column - tile, self.starts.row - tile, 3 * tile, 3 * tile};
         try_out(&self, number, number == 1);
     }
-    print_message("%d %d\n", self.complete, self.partial);
+
     assert_true(self.complete > 100 && self.partial > 20);
 }
 
