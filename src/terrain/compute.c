@@ -78,6 +78,8 @@ static bool compute_square(const holm_terrain *terrain, const holm_patch *patch,
 static bool compute_in_patch(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
                              zone_stage stage, holm_rect cells, holm_rect rect, void *out) {
     add_atomically(&terrain->cache->computed, 1);
+    if (patch != &holm_absent_patch && notes_of(terrain, patch)->is_unmatched)
+        return false;
     for (int row = cells.row & -SQUARE_CELLS; row < cells.row + cells.rows; row += SQUARE_CELLS) {
         for (int column = cells.column & -SQUARE_CELLS; column < cells.column + cells.columns;
              column += SQUARE_CELLS) {
@@ -108,4 +110,11 @@ bool holm_compute_plane(const holm_terrain *terrain, plane_kind plane, zone_stag
         }
     }
     return true;
+}
+
+bool holm_compute_source(const holm_terrain *terrain, const holm_patch *patch, plane_kind plane,
+                         holm_rect rect, void *out) {
+    holm_rect cells = plane == SAMPLES_PLANE ? holm_cells_touching(&terrain->grid, rect) : rect;
+    return compute_in_patch(terrain, &holm_absent_patch, plane, BEFORE_ZONES,
+                            holm_intersect(cells, patch->cells), rect, out);
 }
