@@ -9,6 +9,7 @@ namespace {
 
 constexpr int SIDE = 1024, PAIRS = 100, PASSES = 2;
 constexpr double SHORTEST = 500, LONGEST = 700; // metres between a pair, as the crow flies
+constexpr double PATIENCE = 0.5;                // seconds; a longer preparation is timed only once
 
 holm_error error;
 
@@ -161,8 +162,10 @@ struct Entrant {
     double finding = INFINITY;
 
     void take_turn(const std::vector<holm_ray> &pairs) {
-        finder.reset();
-        preparing.time([&] { finder = make(); });
+        if (!finder || preparing.seconds < PATIENCE) {
+            finder.reset();
+            preparing.time([&] { finder = make(); });
+        }
         finding = std::min(finding, time_pairs(*finder, pairs));
     }
 };
@@ -203,7 +206,7 @@ void race(unsigned percent, const holm_host &host, bool with_peers) {
                              }});
     };
     add_peer("Recast, stock", {64, false, 1.3f, true});
-    add_peer("Recast, true to the cells", {128, false, 0.5f, false});
+    add_peer("Recast, true to the cells", {64, false, 0.1f, false});
     add_peer("Recast, quickest to prepare", {32, percent == 0, 1.3f, false});
     add_peer("Recast, quickest to search", {256, false, 1.3f, false});
     for (int pass = 0; pass < PASSES; pass++) {

@@ -52,9 +52,14 @@ HOT_INLINE uint16_t highest_of(const uint16_t *samples, int count) {
     return highest;
 }
 
-static void find_slopes(const nav_agent *agent, nav_sheet *sheet, holm_rect part, int lowest) {
+HOT_INLINE uint16_t lower_of(uint16_t a, uint16_t b) {
+    return a < b ? a : b;
+}
+
+/* Inlined, so that the usual diagonal is compiled apart. `lowest` fits a sample, or all is wet. */
+HOT_INLINE void find_slopes(const nav_agent *agent, nav_sheet *sheet, holm_rect part, int lowest,
+                            holm_diagonal diagonal) {
     const slope_scale scale = scale_of(&agent->terrain->grid);
-    const holm_diagonal diagonal = agent->terrain->settings.diagonal;
     const float least = agent->least_slope, most = agent->most_slope;
     for (int row = part.row; row < part.row + part.rows; row++) {
         const uint16_t *near =
@@ -68,9 +73,10 @@ static void find_slopes(const nav_agent *agent, nav_sheet *sheet, holm_rect part
         for (int i = 0; i < part.columns; i++) {
             int main_diagonal = has_main_diagonal(diagonal, (part.column & 1) + i, row & 1);
             float slope = steepness(near + i, far + i, scale, main_diagonal);
-            int corner = min_int(min_int(near[i], near[i + 1]), min_int(far[i], far[i + 1]));
-            int is_blocked = (slope > most) | (corner < lowest);
-            flags[i] = (uint8_t)(is_blocked ? BLOCKED : slope > least ? BIOME_DECIDES : 0);
+            uint16_t corner =
+                lower_of(lower_of(near[i], near[i + 1]), lower_of(far[i], far[i + 1]));
+            int by_slope = slope > most ? BLOCKED : slope > least ? BIOME_DECIDES : 0;
+            flags[i] = corner < (uint16_t)lowest ? BLOCKED : (uint8_t)by_slope;
         }
     }
 }
@@ -131,7 +137,11 @@ void KERNEL(holm_find_footing)(const nav_agent *agent, nav_sheet *sheet, holm_re
         find_wet_blocks(sheet, part, lowest);
         return;
     }
-    find_slopes(agent, sheet, part, lowest);
+    holm_diagonal diagonal = agent->terrain->settings.diagonal;
+    if (diagonal == HOLM_DIAGONAL_MAIN)
+        find_slopes(agent, sheet, part, lowest, HOLM_DIAGONAL_MAIN);
+    else
+        find_slopes(agent, sheet, part, lowest, diagonal);
     if (agent->least_slope < agent->most_slope)
         ask_biomes(agent, sheet, part);
 }

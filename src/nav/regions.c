@@ -32,12 +32,24 @@ static void join_runs(const open_edges *edges, const nav_tile *tile, uint16_t *p
 }
 
 /* Where the corner between them is open, a move out joins the same regions as the one before. */
-static bool is_door(const nav_tile *tile, int door) {
+HOT_INLINE bool is_door(const nav_tile *tile, int side, int along) {
     static const uint8_t corners_before[STRAIGHTS] = {NORTH_EAST, SOUTH_WEST, NORTH_WEST,
                                                       NORTH_WEST};
-    int side = door >> TILE_SHIFT, index = door_cell(door), moves = tile->ways.moves[index];
-    bool repeats = door & TILE_LAST && moves >> corners_before[side] & 1;
-    return (moves >> side & 1 && !repeats) || has_bit(tile->unsure, index);
+    int index = door_cell(side << TILE_SHIFT | along), moves = tile->ways.moves[index];
+    int repeats = along ? moves >> corners_before[side] : 0;
+    return moves >> side & ~repeats & 1 || (tile->has_unsure && has_bit(tile->unsure, index));
+}
+
+static void add_door(nav_tile *tile, uint16_t *parents, int door) {
+    uint16_t number = tile->door_count++;
+    uint16_t *region = &tile->run_regions[root_of(parents, run_at(tile, door_cell(door)))];
+    tile->doors[number] = (uint8_t)door;
+    if (*region < MAX_DOORS) {
+        tile->next_doors[number] = tile->next_doors[*region];
+        tile->next_doors[*region] = (uint8_t)number;
+    } else {
+        *region = number;
+    }
 }
 
 void KERNEL(holm_find_regions)(const open_edges *edges, nav_tile *tile) {
@@ -51,20 +63,14 @@ void KERNEL(holm_find_regions)(const open_edges *edges, nav_tile *tile) {
 
     memset(tile->doors, 0, sizeof tile->doors);
     memset(tile->next_doors, 0, sizeof tile->next_doors);
-    uint16_t count = 0;
-    for (int door = 0; door < MAX_DOORS; door++) {
-        if (!is_door(tile, door))
-            continue;
-        uint16_t *region = &regions[root_of(parents, run_at(tile, door_cell(door)))];
-        if (*region < MAX_DOORS) {
-            tile->next_doors[count] = tile->next_doors[*region];
-            tile->next_doors[*region] = (uint8_t)count;
-        } else {
-            *region = count;
+    tile->door_count = 0;
+    UNROLL
+    for (int side = 0; side < STRAIGHTS; side++) {
+        for (int along = 0; along < TILE; along++) {
+            if (is_door(tile, side, along))
+                add_door(tile, parents, side << TILE_SHIFT | along);
         }
-        tile->doors[count++] = (uint8_t)door;
     }
-    tile->door_count = count;
     for (int run = 0; run < run_count; run++)
-        regions[run] = regions[root_of(parents, run)];
+        regions[run] = regions[parents[run]];
 }
