@@ -206,7 +206,7 @@ void race(unsigned percent, const holm_host &host, bool with_peers) {
                              }});
     };
     add_peer("Recast, stock", {64, false, 1.3f, true});
-    add_peer("Recast, true to the cells", {64, false, 0.1f, false});
+    add_peer("Recast, tight outlines", {64, false, 0.1f, false});
     add_peer("Recast, quickest to prepare", {32, percent == 0, 1.3f, false});
     add_peer("Recast, quickest to search", {256, false, 1.3f, false});
     for (int pass = 0; pass < PASSES; pass++) {

@@ -65,7 +65,7 @@ HOT_INLINE uint64_t least_to_go(const place *at, int index) {
  */
 OUT_OF_LINE void end_at(holm_search *search, uint32_t node, uint64_t bound) {
     bool is_unsure =
-        has_bit(visited_tile(search, (int)(node / TILE_AREA))->unsure, node % TILE_AREA);
+        has_bit(visited_tile(search, (int)(node / TILE_AREA))->unsure, (int)(node % TILE_AREA));
     best_node *best = is_unsure ? &search->unsure : &search->arrival;
     if ((!is_unsure && !search->box_count) || bound >= best->value)
         return;
