@@ -2,13 +2,14 @@
 #include "paths.h"
 
 #include <cmath>
-#include <cstring>
+
 #include <random>
 
 namespace {
 
 constexpr int SIDE = 1024, PAIRS = 100, PASSES = 2;
 constexpr double SHORTEST = 500, LONGEST = 700; // metres between a pair, as the crow flies
+constexpr double PATIENCE = 0.5;                // seconds; a longer preparation is timed only once
 
 holm_error error;
 
@@ -161,8 +162,10 @@ struct Entrant {
     double finding = INFINITY;
 
     void take_turn(const std::vector<holm_ray> &pairs) {
-        finder.reset();
-        preparing.time([&] { finder = make(); });
+        if (!finder || preparing.seconds < PATIENCE) {
+            finder.reset();
+            preparing.time([&] { finder = make(); });
+        }
         finding = std::min(finding, time_pairs(*finder, pairs));
     }
 };
@@ -203,7 +206,7 @@ void race(unsigned percent, const holm_host &host, bool with_peers) {
                              }});
     };
     add_peer("Recast, stock", {64, false, 1.3f, true});
-    add_peer("Recast, true to the cells", {128, false, 0.5f, false});
+    add_peer("Recast, tight outlines", {64, false, 0.1f, false});
     add_peer("Recast, quickest to prepare", {32, percent == 0, 1.3f, false});
     add_peer("Recast, quickest to search", {256, false, 1.3f, false});
     for (int pass = 0; pass < PASSES; pass++) {
@@ -286,8 +289,12 @@ void bench_other_requests(const holm_host &host) {
     std::printf("\n## Other requests on the open island\n\n| Work | us |\n");
     print_rule(2);
     print_time("a path", time_pairs(holm, pairs));
+    double slowest = 0;
+    for (const holm_ray &pair : pairs)
+        slowest = std::max(slowest, time_pairs(holm, {pair}));
+    print_time("the slowest of those", slowest);
     print_time("from a new navigator, with nothing prepared", first.seconds / PAIRS);
-    print_time("with costs", time_pairs(weighing, {pairs.begin(), pairs.begin() + PAIRS / 10}));
+    print_time("with costs", time_pairs(weighing, pairs));
     holm.request.is_smoothed = true;
     print_time("smoothed", time_pairs(holm, pairs));
     holm.request.is_smoothed = false;
@@ -338,13 +345,8 @@ void bench_craters(const holm_host &host) {
 } // namespace
 
 void bench_paths(const holm_host &host, bool with_peers) {
-    const char *P = getenv("P") ? getenv("P") : "03oc";
-    if (strchr(P, '0'))
-        race(0, host, with_peers);
-    if (strchr(P, '3'))
-        race(3, host, with_peers);
-    if (strchr(P, 'o'))
-        bench_other_requests(host);
-    if (strchr(P, 'c'))
-        bench_craters(host);
+    race(0, host, with_peers);
+    race(3, host, with_peers);
+    bench_other_requests(host);
+    bench_craters(host);
 }
