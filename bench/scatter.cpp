@@ -36,7 +36,7 @@ holm_scatter_rules game_rules() {
         rule.scale = {0.7, 1.3};
         rule.biomes = biomes;
         rule.materials = materials;
-        rule.height = {-INFINITY, 330, 40, 10};
+        rule.height = {-HUGE_VAL, 330, 40, 10};
         rule.slope = {0, steepest, 0.2, 0};
     };
     add({"pine", "oak", "birch"}, 0.025, 3, FOREST, FOREST_LAYER, 1);
