@@ -73,8 +73,8 @@ HOLM_API holm_search *holm_create_search(holm_navigator *navigator, holm_error *
 /* Accepts NULL. */
 HOLM_API void holm_destroy_search(holm_search *search);
 
-/* A call fails with HOLM_ERROR_NOT_LOADED if its search comes to ground that is missing, and
- * then this gives an area to load before trying again. */
+/* A call gives the answer that the whole terrain would, or fails with HOLM_ERROR_NOT_LOADED when it
+ * comes to ground that is missing. This then gives an area to load before trying again. */
 HOLM_API holm_area holm_missing_ground(const holm_search *search);
 
 /* Whether a path from one point would reach the other, without finding it. */
@@ -102,7 +102,7 @@ typedef enum {
 typedef enum {
     HOLM_NO_SHORTFALL,
     HOLM_GOAL_MOVED,
-    HOLM_GOAL_UNREACHABLE, /* within the search radius; it ends in the closest cell that is not */
+    HOLM_GOAL_UNREACHABLE, /* or past the search radius: it ends as close as it can */
     HOLM_PATH_CUT          /* by max_length or max_work */
 } holm_shortfall;
 

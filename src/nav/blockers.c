@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "terrain/obstacles.h"
 
-/* Sets a flag in each of some cells where a shape overlaps a box. The box has these half sides, in
- * cells, and its centre is that far from the cell's corner. */
+/* A cell gets the flag if the shape overlaps a box, whose centre counts from the cell's corner.
+ * Lengths are in cells. */
 typedef struct {
     double x, z, half_x, half_z;
     uint8_t flag;

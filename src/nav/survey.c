@@ -2,6 +2,7 @@
 
 #include "terrain/cells.h"
 #include "terrain/squares.h"
+#include "terrain/weights.h"
 
 static uint64_t sheet_size(holm_rect cells) {
     return heap_cost(tile_size(TILE_AREA, true)) +
@@ -67,13 +68,13 @@ static bool read_layers_of_square(const nav_agent *agent, nav_sheet *sheet, holm
     uint8_t weights[SQUARE_CELLS * SQUARE_CELLS * HOLM_MAX_LAYERS];
     if (!holm_compute_plane(agent->terrain, WEIGHTS_PLANE, AFTER_ZONES, square, square, weights))
         return false;
-    int count = agent->terrain->settings.layer_count;
+    layer_list all = {0};
+    for (; all.count < agent->terrain->settings.layer_count; all.count++)
+        all.layers[all.count] = (uint8_t)all.count;
     const uint8_t *cell = weights;
     for (int row = square.row; row < square.row + square.rows; row++) {
-        for (int i = 0; i < square.columns; i++, cell += count) {
-            int strongest = 0;
-            for (int layer = 1; layer < count; layer++)
-                strongest = cell[layer] > cell[strongest] ? layer : strongest;
+        for (int i = 0; i < square.columns; i++, cell += all.count) {
+            int strongest = strongest_among(&all, cell);
             put_material(agent, sheet, index_in(sheet->cells, square.column + i, row), strongest);
         }
     }
