@@ -9,7 +9,7 @@
 /* The brushes come first, in their own order. */
 static const char OPS[] = "raise|lower|smooth|flatten|set|noise|stamp|paint|hole|fill|"
                           "press|road|river|cell|stroke|zone|remove_zone|obstacle|remove_obstacle|"
-                          "rerange|delta|undo|redo";
+                          "harvest|restore|rerange|delta|undo|redo";
 enum {
     PRESS = HOLM_FILL_HOLES + 1,
     ROAD,
@@ -20,6 +20,8 @@ enum {
     REMOVE_ZONE,
     OBSTACLE,
     REMOVE_OBSTACLE,
+    HARVEST,
+    RESTORE,
     RERANGE,
     DELTA,
     UNDO,
@@ -106,6 +108,9 @@ static bool run_op(script_run *run, json_reader *entry, int op, holm_edit_result
     case REMOVE_ZONE:
     case REMOVE_OBSTACLE:
         return holm_run_removal_entry(run, entry, op == REMOVE_ZONE, result);
+    case HARVEST:
+    case RESTORE:
+        return holm_run_objects_entry(run, entry, op == HARVEST, result);
     case RERANGE:
         return holm_get_numbers(entry, "range", REQUIRED, 2, range) && holm_end_object(entry) &&
                holm_rerange(run->editor, range[0], range[1], result, entry->error);
