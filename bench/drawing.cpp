@@ -33,7 +33,7 @@ Memory make_texture(const holm_terrain *terrain, const holm_texture_def &def) {
 void get_ready(const Scene &scene, const std::string &path, const holm_host &host,
                BestTime *times) {
     holm_error error;
-    holm_open_def def{host, {}, nullptr};
+    holm_open_def def{host, {}, nullptr, nullptr, false, {}};
     Terrain terrain(nullptr, holm_destroy);
     Lod lod(nullptr, holm_destroy_lod);
     std::vector<Memory> kept;

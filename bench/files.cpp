@@ -133,7 +133,7 @@ void bench_loading(const Scene &scene, const holm_open_def &def, const Image &im
 } // namespace
 
 void bench_files(const Scene &scene, const holm_host &host, bool with_peers) {
-    const holm_open_def def{host, {}, nullptr};
+    const holm_open_def def{host, {}, nullptr, nullptr, false, {}};
     std::vector<Codec> codecs = with_peers ? peer_codecs() : std::vector<Codec>();
     Image image = to_image(scene);
     keep_freed_memory();
