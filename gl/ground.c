@@ -29,7 +29,7 @@ bool holm_gl_list_changes(holm_gl *gl, holm_list *changes, holm_error *error) {
     holm_changes_since(gl->terrain, gl->revision, all, count);
     changes->count = 0;
     for (size_t i = 0; i < count; i++) {
-        if (all[i].changed & HOLM_CHANGED_LOOKS)
+        if (all[i].changed & HOLM_CHANGED_LOOKS && !(all[i].changed & HOLM_CHANGED_AWAY))
             all[changes->count++] = all[i];
     }
     return true;

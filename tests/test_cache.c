@@ -70,6 +70,27 @@ TEST(readers_hear_of_loads_and_a_long_walk_holds_no_more_memory) {
     assert_int_equal(book.held, 0);
 }
 
+TEST(readers_hear_of_changes_to_endless_ground_that_is_not_in_memory) {
+    holm_terrain *terrain =
+        endless_hills(HOLM_DIAGONAL_MAIN, &(holm_cache_def){.budget = 1}, USUAL);
+    holm_editor *editor = holm_create_editor(terrain, NULL, NULL);
+    assert_true(holm_set_section(terrain, "first", "", 1, NULL));
+    uint64_t revision = holm_revision(terrain);
+    holm_edit_result results[2];
+    assert_true(holm_apply_brush(editor, &(holm_brush){HOLM_RAISE, -99, 99, 9, .amount = 1},
+                                 &results[0], NULL));
+    assert_true(holm_add_zones(editor, &(holm_zone){1, HOLM_ZONE_CIRCLE, 5000, .radius = 9}, 1,
+                               &results[1], NULL));
+    holm_change changes[2];
+    assert_int_equal(holm_changes_since(terrain, revision, changes, 2), 2);
+    for (int i = 0; i < 2; i++) {
+        assert_same_bits(changes[i].cells, results[i].change.cells);
+        assert_int_equal(changes[i].changed, HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_AWAY);
+    }
+    holm_destroy_editor(editor);
+    holm_destroy(terrain);
+}
+
 TEST(a_thousand_viewers_stay_within_the_budget_and_cost_nothing_at_rest) {
     ledger book = {0};
     const holm_cache_def cache = {.budget = 40 * HILLS_PATCH};
@@ -405,6 +426,7 @@ int main(void) {
         cmocka_unit_test(the_nearest_patches_come_first_and_are_those_that_stay),
         cmocka_unit_test(a_viewer_on_a_border_causes_no_thrashing),
         cmocka_unit_test(readers_hear_of_loads_and_a_long_walk_holds_no_more_memory),
+        cmocka_unit_test(readers_hear_of_changes_to_endless_ground_that_is_not_in_memory),
         cmocka_unit_test(a_thousand_viewers_stay_within_the_budget_and_cost_nothing_at_rest),
         cmocka_unit_test(a_generator_that_fails_is_reported_and_retried_and_gives_no_ground),
         cmocka_unit_test(a_store_that_fails_loses_no_edit),

@@ -144,6 +144,9 @@ enum {
      * is loaded or not. */
     HOLM_CHANGED_OBSTACLES = 64,
     HOLM_CHANGED_OBJECTS = 128, /* scattered ones were removed or restored */
+    /* Added to a change of endless ground that may not be in memory, for those who keep what they
+     * computed there. Its rectangle may be of any size. */
+    HOLM_CHANGED_AWAY = 256,
     /* Those that meshes and textures follow. */
     HOLM_CHANGED_LOOKS = HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS |
                          HOLM_CHANGED_KINDS | HOLM_CHANGED_BASE

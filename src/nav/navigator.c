@@ -103,7 +103,7 @@ static bool has_list_changed(const reach_log *log, uint64_t revision, holm_rect 
     return count;
 }
 
-/* It reads the logs of patches that have left memory too, which holm_changes_since passes over. */
+/* It reads the logs of patches that have left memory too. */
 static bool may_be_stale(const nav_agent *agent, const shared_tile *shared) {
     const holm_terrain *terrain = agent->terrain;
     if (shared->revision == terrain->revision)

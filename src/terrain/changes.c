@@ -149,6 +149,25 @@ static void list_base_walls(change_list *list, holm_rect all, const holm_patch *
     }
 }
 
+static void list_changes_away(change_list *list, const holm_terrain *terrain, uint64_t revision) {
+    for (int slot = 0; slot < patch_count(terrain); slot++) {
+        const holm_patch *patch = patch_in_slot(terrain, slot);
+        holm_change found[LOGGED_CHANGES];
+        if (page_of(terrain, slot)->revision <= revision)
+            slot |= PAGE_SLOTS - 1;
+        int count = patch->samples
+                        ? 0
+                        : holm_patch_changes_since(terrain, patch, revision, FOR_DELTAS, found);
+        for (int k = 0; k < count; k++)
+            list_change(list, (holm_change){found[k].cells, found[k].changed | HOLM_CHANGED_AWAY});
+    }
+    const reach_log *zones = &terrain->list_logs[ZONE_RECORDS];
+    for (int i = reaches_since(zones, revision); i--;)
+        list_change(list,
+                    (holm_change){holm_cells_touching(&terrain->grid, zones->entries[i].reach),
+                                  HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_AWAY});
+}
+
 size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_change *changes,
                           size_t capacity) {
     change_list list = {.changes = changes, .capacity = capacity};
@@ -164,6 +183,8 @@ size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_c
         if (terrain->patches[i].samples)
             list_base_walls(&list, all_cells(terrain), &terrain->patches[i]);
     }
+    if (revision && is_endless(terrain))
+        list_changes_away(&list, terrain, revision);
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {
         const reach_log *log = &terrain->list_logs[kind];
         unsigned changed = holm_record_types[kind].changed;
