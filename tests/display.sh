@@ -85,7 +85,8 @@ refuses 1 "lists the layers" holm render island.holm out.png --texture moon=red.
 refuses 1 "holm render writes a picture" holm view island.holm
 refuses 2 "is for heightmaps" holm view island.holm --spacing 2
 
-Xvfb -displayfd 3 -nolisten tcp -screen 0 320x200x24 3>display.txt 2>/dev/null &
+# By default it restarts when a window closes, and would refuse the next meanwhile.
+Xvfb -displayfd 3 -noreset -nolisten tcp -screen 0 320x200x24 3>display.txt 2>/dev/null &
 helpers+=($!)
 wait_for test -s display.txt
 DISPLAY=:$(<display.txt)

@@ -675,10 +675,42 @@ TEST(a_new_height_range_moves_no_biome) {
     holm_terrain *land = island(400, HOLM_STYLE_SMOOTH);
     holm_editor *editor = holm_create_editor(land, NULL, NULL);
     double before = (double)count_in(land, EVERYWHERE);
+    holm_scatter *older = holm_create_scatter(land, NULL, NULL);
     assert_true(holm_rerange(editor, -20, 500, NULL, NULL));
     assert_near((double)count_in(land, EVERYWHERE), before, before / 100);
+    size_t count = 0;
+    assert_true(holm_list_objects(older, EVERYWHERE, NULL, 0, &count, NULL));
+    assert_int_equal(count, count_in(land, EVERYWHERE));
+    holm_destroy_scatter(older);
     holm_destroy_editor(editor);
     holm_destroy(land);
+}
+
+TEST(a_map_of_large_cells_has_fishing_spots_too) {
+    static holm_cell cells[40 * 40];
+    for (size_t i = 0; i < COUNT_OF(cells); i++)
+        cells[i].kind = i % 2 ? HOLM_WATER : HOLM_WALL;
+    holm_terrain *map =
+        holm_create_cell_map(&(holm_cell_map_def){40, 40, 32, .cells = cells}, NULL);
+    assert_true(count_in(map, EVERYWHERE) > 50);
+    holm_destroy(map);
+}
+
+TEST(a_late_joiner_is_told_of_new_rules) {
+    holm_terrain *server = island(400, HOLM_STYLE_SMOOTH), *client = holm_snapshot(server, NULL);
+    uint64_t revision = holm_revision(server);
+    holm_scatter_rules rules = mixed_rules(1, 1);
+    holm_bytes delta = {0};
+    holm_change changes[2] = {0};
+    assert_true(holm_keep_scatter_rules(server, &rules, NULL));
+    assert_true(holm_make_delta(server, NULL, revision, &delta, NULL));
+    assert_true(holm_apply_delta(client, delta.data, delta.size, &changes[0], NULL));
+    assert_int_equal(holm_changes_since(client, revision, &changes[1], 1), 1);
+    assert_int_equal(changes[0].changed, HOLM_CHANGED_OBJECTS | HOLM_CHANGED_RULES);
+    assert_same_bits(changes[0], changes[1]);
+    holm_release_bytes(&delta);
+    holm_destroy(server);
+    holm_destroy(client);
 }
 
 TEST(grass_leaves_out_water_slopes_barren_ground_and_what_is_built) {
@@ -830,6 +862,8 @@ int main(void) {
         cmocka_unit_test(kept_rules_are_saved_and_cannot_orphan_a_removed_object),
         cmocka_unit_test(kept_rules_that_are_damaged_or_newer_are_refused),
         cmocka_unit_test(a_new_height_range_moves_no_biome),
+        cmocka_unit_test(a_map_of_large_cells_has_fishing_spots_too),
+        cmocka_unit_test(a_late_joiner_is_told_of_new_rules),
         cmocka_unit_test(grass_leaves_out_water_slopes_barren_ground_and_what_is_built),
         cmocka_unit_test(wrong_rules_are_refused),
         cmocka_unit_test(wrong_calls_are_refused_at_once),

@@ -147,6 +147,7 @@ enum {
     /* Added to a change of endless ground that may not be in memory, for those who keep what they
      * computed there. Its rectangle may be of any size. */
     HOLM_CHANGED_AWAY = 256,
+    HOLM_CHANGED_RULES = 512, /* of the scatter; one made from the terrain's own is out of date */
     /* Those that meshes and textures follow. */
     HOLM_CHANGED_LOOKS = HOLM_CHANGED_HEIGHTS | HOLM_CHANGED_HOLES | HOLM_CHANGED_WEIGHTS |
                          HOLM_CHANGED_KINDS | HOLM_CHANGED_BASE

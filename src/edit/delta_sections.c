@@ -77,7 +77,7 @@ holm_change holm_commit_sections(applier *work, record_list old_zones) {
     }
     work->sections = old;
     work->section_count = old_count;
-    holm_change change = {0};
+    holm_change change = holm_rules_change_since(terrain, terrain->revision - 1);
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {
         record_list before = kind == ZONE_RECORDS ? old_zones : terrain->lists[kind];
         terrain->lists[kind] = work->lists[kind];

@@ -73,10 +73,26 @@ static void grow_by_biome(const holm_recipe *recipe, holm_scatter_rules *rules) 
     }
 }
 
+static double size_of_things(const holm_terrain *terrain) {
+    return is_cell_map(terrain)
+               ? clamp_double(terrain->settings.spacing_x / METRES_IN_A_MAP_CELL, 0.01, 100)
+               : 1;
+}
+
+/* On a map of large cells, the water is as much deeper and wider. */
+static holm_scatter_rule fishing_rule(double size) {
+    holm_scatter_rule rule = {1, .kinds = {{.name = HOLM_FISHING}}};
+    if (size > 1) {
+        rule.spacing = FISHING_SPACING * size;
+        rule.depth = FISHING_DEPTH * size;
+        rule.shore = FISHING_SHORE * size;
+    }
+    return rule;
+}
+
 static void grow_by_material(const holm_terrain *terrain, holm_scatter_rules *rules) {
     bool is_map = is_cell_map(terrain);
-    double size =
-        is_map ? clamp_double(terrain->settings.spacing_x / METRES_IN_A_MAP_CELL, 0.01, 100) : 1;
+    double size = size_of_things(terrain);
     for (const material_growth *each = BY_MATERIAL; each < BY_MATERIAL + COUNT_OF(BY_MATERIAL);
          each++) {
         int material = holm_find_material(terrain, each->material);
@@ -98,6 +114,5 @@ void holm_make_default_rules(const holm_terrain *terrain, holm_scatter_rules *ru
     else
         grow_by_material(terrain, rules);
     if (holm_sort_materials(terrain).may_be_water)
-        rules->rules[rules->rule_count++] =
-            (holm_scatter_rule){1, .kinds = {{.name = HOLM_FISHING}}};
+        rules->rules[rules->rule_count++] = fishing_rule(size_of_things(terrain));
 }

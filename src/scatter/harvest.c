@@ -8,12 +8,15 @@
 #include <inttypes.h>
 
 static bool locate_ids(const holm_terrain *terrain, const uint64_t *ids, size_t count,
-                       object_entry *entries, holm_error *error) {
+                       bool is_removed, object_entry *entries, holm_error *error) {
     holm_scatter *scatter = holm_create_scatter(terrain, NULL, error);
     bool ok = scatter != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         named_site site;
-        ok = holm_find_site(scatter, ids[i], &site) ||
+        /* On endless terrain an id from other rules may well name a candidate, far away. */
+        ok = (holm_find_site(scatter, ids[i], &site) &&
+              (!is_removed || !is_endless(terrain) ||
+               holm_find_object(scatter, ids[i], NULL, NULL) != HOLM_MISS)) ||
              FAIL(error, HOLM_ERROR_ARGUMENT, "the terrain's own rules have no object %016" PRIx64,
                   ids[i]);
         if (ok)
@@ -33,7 +36,7 @@ static bool mark(holm_editor *editor, const uint64_t *ids, size_t count, bool is
     holm_heap *heap = &editor->terrain->heap;
     size_t size = (count + 1) * sizeof(object_entry);
     object_entry *entries = holm_allocate(heap, size, error);
-    bool ok = entries && locate_ids(editor->terrain, ids, count, entries, error) &&
+    bool ok = entries && locate_ids(editor->terrain, ids, count, is_removed, entries, error) &&
               holm_mark_objects(editor, entries, count, is_removed, result, error);
     holm_release(heap, entries, size);
     return ok;

@@ -5,7 +5,6 @@
 #include "scatter/ground.h"
 #include "scatter/rules.h"
 
-static const double FISHING_SPACING = 8, FISHING_DEPTH = 2, FISHING_SHORE = 3; /* metres */
 static const double NARROWEST_PITCH = 1.0 / 16, WIDEST_PITCH = 1e6;
 static const double CLUSTER_SITES = 10, NARROWEST_CLUSTER = 2; /* in sites */
 static const double WHOLE_TURN = 6.283185307179586;
@@ -138,14 +137,13 @@ static void plan_kinds(holm_scatter *scatter, const holm_scatter_rule *given, ru
 }
 
 /* Blocks are generated in whole levels, from the one that is nearest to the recipe's water. */
-static float find_biome_datum(const holm_terrain *terrain) {
+static double find_biome_datum(const holm_terrain *terrain) {
     const recipe_plan *plan = terrain->plan;
     if (!plan)
         return 0;
     double datum = plan->recipe.water_level;
     double level = or_default(plan->recipe.level_step, plan->recipe.spacing);
-    return (float)height_to_steps(&terrain->grid,
-                                  plan->is_blocks ? floor(datum / level + 0.5) * level : datum);
+    return plan->is_blocks ? floor(datum / level + 0.5) * level : datum;
 }
 
 static bool plan_rules(holm_scatter *scatter, const holm_scatter_rules *rules, holm_error *error) {

@@ -46,7 +46,8 @@ struct holm_scatter {
     holm_scatter_info info;
     holm_heap heap;
     double water_level;
-    float biome_datum; /* the sample that biomes' heights count from */
+    double
+        biome_datum; /* that biomes' heights count from; in metres, so that it outlasts a rerange */
     int rule_count;
     rule_plan rules[HOLM_MAX_SCATTER_RULES];
     char names[HOLM_MAX_SCATTER_RULES * HOLM_MAX_RULE_KINDS][HOLM_NAME_SIZE];

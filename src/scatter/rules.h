@@ -5,6 +5,8 @@
 #include "holm/scatter.h"
 #include "terrain/terrain.h"
 
+enum { FISHING_SPACING = 8, FISHING_DEPTH = 2, FISHING_SHORE = 3 }; /* the defaults, in metres */
+
 static inline bool is_fishing(const holm_scatter_rule *rule) {
     return !strcmp(rule->kinds[0].name, HOLM_FISHING);
 }

@@ -9,8 +9,6 @@
 
 #include <inttypes.h>
 
-#define SCATTER_SECTION "holm.scatter"
-
 /* Of these bytes, and of the objects that they give. A later version has to keep this one's
  * results, for its sections and for terrains that have none. */
 enum { SCATTER_VERSION = 1 };

@@ -80,11 +80,11 @@ static int keep_shapes(sieve *self, const rule_plan *rule, candidate *all, int c
 static int keep_biomes(const sieve *self, uint64_t wanted, candidate *all, int count) {
     const holm_terrain *terrain = self->ground.terrain;
     picked_cells cells = {self->ground.cells.column, self->ground.cells.row, .count = count};
+    float datum = (float)height_to_steps(&terrain->grid, self->scatter->biome_datum);
     for (int i = 0; i < count; i++) {
         cells.columns[i] = within_patch(all[i].at.column);
         cells.rows[i] = within_patch(all[i].at.row);
-        cells.heights[i] =
-            (all[i].middle - self->scatter->biome_datum) * (float)terrain->grid.height_step;
+        cells.heights[i] = (all[i].middle - datum) * (float)terrain->grid.height_step;
     }
     uint8_t biomes[PICKED_CELLS];
     KERNEL(holm_pick_biomes)(terrain->plan, &cells, biomes);

@@ -1,6 +1,7 @@
 #include "terrain/changes.h"
 
 #include "terrain/lists.h"
+#include "terrain/sections.h"
 
 static holm_logged_change *log_of(const holm_terrain *terrain, const holm_patch *patch) {
     return notes_of(terrain, patch)->log;
@@ -110,6 +111,14 @@ holm_change holm_patch_change_since(const holm_terrain *terrain, const holm_patc
     return merged;
 }
 
+holm_change holm_rules_change_since(const holm_terrain *terrain, uint64_t revision) {
+    const holm_section_data *rules =
+        terrain->sections_revision > revision ? holm_find_section(terrain, SCATTER_SECTION) : NULL;
+    return rules && rules->revision > revision
+               ? (holm_change){public_cells(terrain), HOLM_CHANGED_OBJECTS | HOLM_CHANGED_RULES}
+               : (holm_change){0};
+}
+
 typedef struct {
     holm_change *changes;
     size_t capacity, count;
@@ -183,6 +192,9 @@ size_t holm_changes_since(const holm_terrain *terrain, uint64_t revision, holm_c
         if (terrain->patches[i].samples)
             list_base_walls(&list, all_cells(terrain), &terrain->patches[i]);
     }
+    holm_change rules = holm_rules_change_since(terrain, revision);
+    if (revision && rules.changed)
+        list_change(&list, rules);
     if (revision && is_endless(terrain))
         list_changes_away(&list, terrain, revision);
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++) {

@@ -28,6 +28,9 @@ int holm_patch_changes_since(const holm_terrain *terrain, const holm_patch *patc
 holm_change holm_patch_change_since(const holm_terrain *terrain, const holm_patch *patch,
                                     uint64_t revision, change_audience audience);
 
+/* All the objects, if the scatter's rules have changed after a revision; or all zero. */
+holm_change holm_rules_change_since(const holm_terrain *terrain, uint64_t revision);
+
 static inline holm_change merge_changes(holm_change a, holm_change b) {
     return (holm_change){holm_enclose(a.cells, b.cells), a.changed | b.changed};
 }

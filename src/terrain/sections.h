@@ -4,6 +4,7 @@
 #include "terrain/terrain.h"
 
 #define RECIPE_SECTION "holm.recipe"
+#define SCATTER_SECTION "holm.scatter"
 #define SECTION_TABLE_SIZE (HOLM_MAX_SECTIONS * sizeof(holm_section_data))
 
 /* Makes the table of sections, which most terrains never need, if it is not there yet. */
