@@ -94,7 +94,7 @@ bool save_terrain(const holm_terrain *terrain, const char *path) {
     holm_info info = holm_describe(terrain);
     const holm_settings *settings = &info.settings;
     if (settings->is_endless)
-        printf("%s: endless", path);
+        printf("%s: endless, with", path);
     else
         printf("%s: %dx%d", path, settings->columns, settings->rows);
     printf(" %s, %g by %g m apart, heights from %g to %g m in steps of %g m\n",

@@ -33,7 +33,7 @@ from '{"level_step": 2}' --style blocks >/dev/null
 info_is '.style == "blocks" and .columns == 65 and .height_max > 0 and .height_max / 2 == (.height_max / 2 | round)'
 
 # An endless world is its recipe and its seed.
-says "endless samples" holm generate out.holm --endless --seed 2
+says "endless, with samples" holm generate out.holm --endless --seed 2
 info_is '.endless and .columns == null and .rows == null and .memory < 1e6'
 says "samples   endless" holm info out.holm
 printf '0 0\n-1e7 1e7\n' | holm query out.holm height | holds 'all(.y) and .[0].y != .[1].y'
