@@ -159,9 +159,35 @@ static void add_shape(plain_map *map, const holm_obstacle *shape) {
     }
 }
 
+/* The terrain's cells, and the agent's. */
+typedef struct {
+    plain_map *fine, *coarse;
+    double radius;
+} both_maps;
+
+static void add_small_object(plain_map *map, holm_point at, double reach) {
+    int most = (int)(reach / fmin(map->side_x, map->side_z)) + 1;
+    for (int z = -most; z <= most; z++) {
+        for (int x = -most; x <= most; x++) {
+            int i =
+                plain_index(map, (holm_point){at.x + x * map->side_x, 0, at.z + z * map->side_z});
+            if (i >= 0 &&
+                hypot(plain_centre(map, i).x - at.x, plain_centre(map, i).z - at.z) < reach)
+                map->each[i].is_free = false;
+        }
+    }
+}
+
 static bool add_objects(void *context, const holm_object *objects, size_t count) {
-    plain_map *map = context;
+    const both_maps *maps = context;
+    plain_map *map = maps->fine;
     for (const holm_object *each = objects; each < objects + count; each++) {
+        if (each->radius == 0)
+            continue;
+        if (2.0 * each->radius < fmin(maps->coarse->side_x, maps->coarse->side_z) / 5) {
+            add_small_object(maps->coarse, each->point, each->radius + maps->radius);
+            continue;
+        }
         holm_obstacle disc = {0, HOLM_OBSTACLE_CIRCLE, each->point.x, each->point.z,
                               .radius = each->radius};
         int reach = (int)(disc.radius / fmin(map->side_x, map->side_z)) + 1;
@@ -177,7 +203,9 @@ static bool add_objects(void *context, const holm_object *objects, size_t count)
     return true;
 }
 
-static void add_blockers(plain_map *map, const holm_terrain *terrain, const holm_scatter *scatter) {
+static void add_blockers(both_maps *maps, const holm_terrain *terrain,
+                         const holm_scatter *scatter) {
+    plain_map *map = maps->fine;
     holm_obstacle shapes[64];
     size_t count = holm_list_obstacles(terrain, NULL, shapes, COUNT_OF(shapes));
     assert_true(count <= COUNT_OF(shapes));
@@ -187,7 +215,7 @@ static void add_blockers(plain_map *map, const holm_terrain *terrain, const holm
     double more =
         scatter ? holm_describe_scatter(scatter).largest_radius + map->side_x + map->side_z : 0;
     holm_area area = {low.x - more, low.z - more, high.x + more, high.z + more};
-    assert_true(!scatter || holm_visit_objects(scatter, area, add_objects, map, NULL));
+    assert_true(!scatter || holm_visit_objects(scatter, area, add_objects, maps, NULL));
 }
 
 static bool has_room(const plain_map *map, int index, double radius, int margin) {
@@ -215,11 +243,12 @@ plain_map make_plain_map(const holm_terrain *terrain, const holm_navigator_def *
                   (holm_rect){cells.column * span - margin, cells.row * span - margin,
                               cells.columns * span + 2 * margin, cells.rows * span + 2 * margin});
     read_ground(&fine, terrain, def);
-    add_blockers(&fine, terrain, def->scatter);
     plain_map map = empty_map(&settings, span, cells);
+    for (int i = 0; i < count_of(&map); i++)
+        map.each[i].is_free = true;
+    add_blockers(&(both_maps){&fine, &map, def->radius}, terrain, def->scatter);
     for (int i = 0; i < count_of(&map); i++) {
         plain_cell *cell = &map.each[i];
-        cell->is_free = true;
         for (int k = 0; k < span * span; k++) {
             int within[2] = {k % span, k / span};
             int at = (i / cells.columns * span + within[1] + margin) * fine.cells.columns +

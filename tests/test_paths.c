@@ -205,6 +205,39 @@ TEST(a_search_that_runs_out_of_work_is_partial) {
     end_walker(&self);
 }
 
+typedef struct {
+    holm_navigator *navigator;
+    int solid, blocking;
+} census;
+
+static bool count_blocking(void *context, const holm_object *objects, size_t count) {
+    census *self = context;
+    for (const holm_object *each = objects; each < objects + count; each++) {
+        bool is_walkable;
+        assert_true(holm_is_walkable(self->navigator, each->point, &is_walkable, NULL));
+        self->solid += each->radius > 0;
+        self->blocking += each->radius > 0 && !is_walkable;
+    }
+    return true;
+}
+
+TEST(trees_block_narrow_cells_and_few_wide_ones) {
+    holm_terrain *terrain = island();
+    holm_scatter *scatter = holm_create_scatter(terrain, NULL, NULL);
+    for (int span = 1; span <= 16; span *= 16) {
+        holm_navigator_def def = {INFINITY, .max_depth = INFINITY, .scatter = scatter,
+                                  .cell_span = span};
+        census found = {holm_create_navigator(terrain, &def, NULL), 0, 0};
+        assert_true(holm_visit_objects(scatter, (holm_area){200, 200, 600, 600}, count_blocking,
+                                       &found, NULL));
+        assert_true(found.solid > 100);
+        assert_true(span == 1 ? found.blocking == found.solid : found.blocking < found.solid / 10);
+        holm_destroy_navigator(found.navigator);
+    }
+    holm_destroy_scatter(scatter);
+    holm_destroy(terrain);
+}
+
 enum { THREADS = 4, REQUESTS = 40 };
 
 typedef struct {
@@ -417,6 +450,7 @@ int main(void) {
         cmocka_unit_test(a_crater_is_seen_at_once_and_costs_only_its_tiles),
         cmocka_unit_test(slices_give_the_same_path_and_follow_edits),
         cmocka_unit_test(a_search_that_runs_out_of_work_is_partial),
+        cmocka_unit_test(trees_block_narrow_cells_and_few_wide_ones),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

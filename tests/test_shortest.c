@@ -373,6 +373,18 @@ TEST(islands_with_biomes_and_forests_agree) {
     assert_true(self.complete > 100 && self.partial > 100);
 }
 
+TEST(forests_agree_on_wide_cells) {
+    trial self = {0};
+    for (int number = 0; number < 3; number++) {
+        self.terrain =
+            holm_generate(&(holm_generate_def){.size = 280, .seed = (uint64_t)number}, NULL);
+        self.def = (holm_navigator_def){INFINITY, .max_depth = INFINITY, .radius = 1.3 * number,
+                                        .cell_span = 8 - 2 * number};
+        try_out(&self, number, true);
+    }
+    assert_true(self.complete > 100);
+}
+
 /* A start in the middle tile sees three by three of them. The cache holds next to nothing, so
  * edited patches leave memory before the navigator hears of them. */
 TEST(endless_terrain_agrees_at_any_place) {
@@ -407,6 +419,7 @@ int main(void) {
         cmocka_unit_test(blocks_agree),
         cmocka_unit_test(cell_maps_agree),
         cmocka_unit_test(islands_with_biomes_and_forests_agree),
+        cmocka_unit_test(forests_agree_on_wide_cells),
         cmocka_unit_test(endless_terrain_agrees_at_any_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,8 @@ typedef struct {
     uint64_t kinds;
     double costs[HOLM_MAX_KINDS]; /* of a metre on each of those, to 1/256; 0 means 1 */
     /* Of the same terrain, or NULL. Its objects that have a radius block, unless they have been
-     * removed. It must outlive the navigator. */
+     * removed. One under a fifth of a navigation cell across blocks only the cells at whose centres
+     * the agent would touch it. It must outlive the navigator. */
     const holm_scatter *scatter;
 
     int cell_span; /* the terrain's cells along a navigation cell; 0 means 1 */

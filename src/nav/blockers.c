@@ -35,6 +35,34 @@ static void block_under(const nav_agent *agent, nav_sheet *sheet, const footprin
                (cell_test){0.5, 0.5, half, half, BLOCKED});
 }
 
+/* The frame's cells that an area overlaps, counted from the frame's corner. */
+static holm_rect frame_cells_in(const nav_agent *agent, const nav_sheet *sheet, holm_area area) {
+    holm_point first = centre_of(agent, sheet->corner);
+    int column = round_down(clamp_double((area.min_x - first.x) / agent->side_x + 0.5, 0, FRAME));
+    int row = round_down(clamp_double((area.min_z - first.z) / agent->side_z + 0.5, 0, FRAME));
+    int end_column =
+        round_down(clamp_double((area.max_x - first.x) / agent->side_x + 1.5, 0, FRAME));
+    int end_row = round_down(clamp_double((area.max_z - first.z) / agent->side_z + 1.5, 0, FRAME));
+    return (holm_rect){column, row, end_column - column, end_row - row};
+}
+
+static holm_point frame_centre(const nav_agent *agent, const nav_sheet *sheet, int column,
+                               int row) {
+    return centre_of(agent, (nav_cell){sheet->corner.column + column, sheet->corner.row + row});
+}
+
+static void block_centres(const nav_agent *agent, nav_sheet *sheet, const footprint *disc) {
+    holm_rect cells = frame_cells_in(agent, sheet, area_round(disc, agent->radius));
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            holm_point centre = frame_centre(agent, sheet, column, row);
+            if (length_past(fabs(centre.x - disc->x), 0, fabs(centre.z - disc->z), 0) <
+                disc->half_width + agent->radius)
+                sheet->exact[row * FRAME + column] |= BLOCKED;
+        }
+    }
+}
+
 /* It shuts each step between two centres that it so much as touches, so joined fences never leak.
  */
 static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
@@ -82,12 +110,17 @@ typedef struct {
     nav_sheet *sheet;
 } object_blocker;
 
+/* A trunk in a wide cell leaves room to walk round it, unless it stands where the path's point is.
+ */
 static bool add_objects(void *context, const holm_object *objects, size_t count) {
     const object_blocker *self = context;
+    const double small_radius = min_double(self->agent->side_x, self->agent->side_z) / 10;
     for (const holm_object *each = objects; each < objects + count; each++) {
         footprint disc = {each->point.x, each->point.z, each->radius, each->radius, 0, 1};
-        if (each->radius > 0)
+        if (each->radius >= small_radius)
             block_under(self->agent, self->sheet, &disc, true);
+        else if (each->radius > 0)
+            block_centres(self->agent, self->sheet, &disc);
     }
     return true;
 }
@@ -95,6 +128,7 @@ static bool add_objects(void *context, const holm_object *objects, size_t count)
 bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *error) {
     const holm_terrain *terrain = agent->terrain;
     holm_rect cells = to_grid(terrain, sheet->cells);
+    memset(sheet->exact, 0, FRAME_AREA);
     for (const obstacle_part *each = NULL; (each = next_obstacle(terrain, cells, each)) != NULL;)
         add_obstacle(agent, sheet, each);
     if (!agent->scatter)

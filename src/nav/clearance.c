@@ -56,7 +56,7 @@ void KERNEL(holm_make_clearance)(const nav_agent *agent, nav_sheet *sheet) {
     if (agent->margin_x || agent->margin_z)
         keep_away(agent, sheet);
     const size_t span = (size_t)agent->span, pitch = (size_t)sheet->cells.columns;
-    for (size_t row = 0; row < FRAME && area_of(sheet->cells) > (size_t)FRAME * FRAME; row++) {
+    for (size_t row = 0; row < FRAME && area_of(sheet->cells) > FRAME_AREA; row++) {
         size_t from = (row * span + (size_t)agent->margin_z) * pitch + (size_t)agent->margin_x;
         for (size_t i = 0; span > 1 && i < FRAME; i++)
             merge_cells(agent, sheet, from + i * span, row * FRAME + i);
@@ -65,4 +65,8 @@ void KERNEL(holm_make_clearance)(const nav_agent *agent, nav_sheet *sheet) {
             memmove(sheet->materials + row * FRAME, sheet->materials + from, FRAME);
         }
     }
+    uint8_t *restrict flags = sheet->flags;
+    const uint8_t *restrict exact = sheet->exact;
+    for (int i = 0; i < FRAME_AREA; i++)
+        flags[i] |= exact[i];
 }

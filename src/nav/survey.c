@@ -6,7 +6,8 @@
 
 static uint64_t sheet_size(holm_rect cells) {
     return heap_cost(tile_size(TILE_AREA, true)) +
-           heap_cost(area_of(samples_of(cells)) * sizeof(uint16_t)) + 3 * area_of(cells);
+           heap_cost(area_of(samples_of(cells)) * sizeof(uint16_t)) + FRAME_AREA +
+           3 * area_of(cells);
 }
 
 bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, holm_error *error) {
@@ -20,7 +21,9 @@ bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, 
                          bytes + area_of(cells),
                          bytes + 2 * area_of(cells),
                          (void *)(memory + heap_cost(tile_size(TILE_AREA, true))),
-                         (void *)memory};
+                         (void *)memory,
+                         bytes - FRAME_AREA,
+                         {0, 0}};
     return true;
 }
 
@@ -128,7 +131,7 @@ static void read_ground(const nav_agent *agent, nav_sheet *sheet) {
 
 static bool is_all_blocked(const uint8_t *frame) {
     uint8_t all = BLOCKED;
-    for (int i = 0; i < FRAME * FRAME; i++)
+    for (int i = 0; i < FRAME_AREA; i++)
         all &= frame[i];
     return all;
 }
@@ -137,6 +140,7 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
     holm_cpu cpu = agent->terrain->cpu;
 
     sheet->cells = holm_tile_sheet(agent, place);
+    sheet->corner = (nav_cell){place.column * TILE - 1, place.row * TILE - 1};
     read_ground(agent, sheet);
     if (!holm_add_blockers(agent, sheet, error))
         return false;

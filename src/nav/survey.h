@@ -13,7 +13,8 @@ enum {
     BIOME_DECIDES = 16 /* by its slope; gone once the ground is read */
 };
 
-enum { FRAME = TILE + 2 }; /* navigation cells a side: a tile, and those around it */
+/* Navigation cells: a tile, and those around it. */
+enum { FRAME = TILE + 2, FRAME_AREA = FRAME * FRAME };
 
 /* The arrays are row by row over the cells, and the samples over their corners. */
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
     uint8_t *flags, *materials, *spare;
     uint16_t *samples;
     nav_tile *tile; /* with room for any */
+    /* FRAME² flags, of navigation cells, that allow for the radius already. */
+    uint8_t *exact;
+    nav_cell corner; /* the first of those cells */
 } nav_sheet;
 
 bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, holm_error *error);
@@ -34,6 +38,7 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
 DECLARE_KERNEL(void, holm_find_footing, (const nav_agent *agent, nav_sheet *sheet, holm_rect part));
 DECLARE_KERNEL(void, holm_shut_steps, (const nav_agent *agent, nav_sheet *sheet));
 
+/* Adds to the flags, and fills those that are exact. */
 bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *error);
 
 /* Allows for the radius and the span, and leaves FRAME² flags and materials. */

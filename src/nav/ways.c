@@ -1,7 +1,7 @@
 /* From a frame of flags to a tile's moves, and to the bits that jumps run along. */
 #include "nav/survey.h"
 
-enum { GROUP = 8, FRAME_AREA = FRAME * FRAME };
+enum { GROUP = 8 };
 
 /* One bit of each of a row's bytes. A product gathers eight of them into its top byte. */
 HOT_INLINE uint64_t gather_row(const uint8_t *bytes, int bit, bool is_reversed) {
