@@ -265,6 +265,40 @@ plain_map make_plain_map(const holm_terrain *terrain, const holm_navigator_def *
     return map;
 }
 
+static bool is_in_sight(const holm_terrain *terrain, holm_point from, holm_point to) {
+    holm_obstacle shapes[64];
+    size_t count = holm_list_obstacles(terrain, NULL, shapes, COUNT_OF(shapes));
+    for (const holm_obstacle *each = shapes; each < shapes + count; each++) {
+        if (each->shape == HOLM_OBSTACLE_FENCE &&
+            do_cross(from, to, (holm_point){each->x, 0, each->z},
+                     (holm_point){each->end_x, 0, each->end_z}))
+            return false;
+    }
+    return true;
+}
+
+int plain_place(const plain_map *map, const holm_terrain *terrain, holm_point point) {
+    holm_point own = plain_centre(map, plain_index(map, point));
+    int best = -1, seen = 0;
+    double least = INFINITY;
+    for (int steps = 0; steps <= 2 && !seen; steps++) {
+        for (int i = 0; i < 9; i++) {
+            int x = i % 3 - 1, z = i / 3 - 1;
+            holm_point centre = {own.x + x * map->side_x, 0, own.z + z * map->side_z};
+            if (abs(x) + abs(z) != steps || !is_in_sight(terrain, point, centre))
+                continue;
+            seen++;
+            int index = plain_index(map, centre);
+            double distance = hypot(centre.x - point.x, centre.z - point.z);
+            if (index >= 0 && map->each[index].is_free && distance < least) {
+                least = distance;
+                best = index;
+            }
+        }
+    }
+    return best;
+}
+
 static bool is_open(const plain_map *map, int a, int b, int axis) {
     return a == b || (map->each[a].is_free && map->each[b].is_free &&
                       !map->each[a < b ? a : b].is_shut[axis]);

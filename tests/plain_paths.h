@@ -26,6 +26,10 @@ void free_plain_map(plain_map *map);
 int plain_index(const plain_map *map, holm_point point);
 holm_point plain_centre(const plain_map *map, int index);
 
+/* The cell that a path from or to a point uses, or −1 if there is none that is free. The point is
+ * not on a fence. */
+int plain_place(const plain_map *map, const holm_terrain *terrain, holm_point point);
+
 /* Infinite if it may not be made. */
 double plain_move(const plain_map *map, int index, int x, int z);
 

@@ -54,6 +54,16 @@ static holm_point end_of(holm_path path) {
     return path.points[path.count - 1];
 }
 
+/* In place of the one that had that id. */
+static void put_fence(const walker *self, uint64_t id, double x, double z, double end_x,
+                      double end_z) {
+    holm_editor *editor = holm_create_editor(self->terrain, NULL, NULL);
+    holm_obstacle fence = {id, HOLM_OBSTACLE_FENCE, x, z, .end_x = end_x, .end_z = end_z};
+    holm_remove_obstacles(editor, &id, 1, NULL, NULL);
+    assert_true(holm_add_obstacles(editor, &fence, 1, NULL, NULL));
+    holm_destroy_editor(editor);
+}
+
 static uint64_t hash_path(holm_path path) {
     rng hash = {path.status + 8 * path.shortfall};
     for (size_t i = 0; i < 3 * path.count; i++) {
@@ -236,6 +246,43 @@ TEST(trees_block_narrow_cells_and_few_wide_ones) {
     }
     holm_destroy_scatter(scatter);
     holm_destroy(terrain);
+}
+
+TEST(the_ends_of_a_path_keep_to_their_side_of_a_fence) {
+    walker self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){0});
+    put_fence(&self, 1, 10.45, 0, 10.45, 30);
+    holm_path_def def = between(10.2, 5.5, 20, 5.5);
+    holm_path path = find(&self, def);
+    assert_true(path.shortfall == HOLM_GOAL_UNREACHABLE && path.points[0].x == 9.5);
+    assert_int_equal(find(&self, between(20, 5.5, 10.2, 5.5)).shortfall, HOLM_GOAL_UNREACHABLE);
+    bool are_connected;
+    assert_true(holm_are_connected(self.search, def.from, def.to, &are_connected, NULL));
+    assert_false(are_connected);
+
+    /* This move shuts no other step, but puts the goal on the other side. */
+    holm_flow_step step;
+    assert_true(holm_begin_flow(self.search, &(holm_flow_def){&def.from, 1, 0}, NULL));
+    assert_true(holm_read_flow(self.search, &def.to, &step, 1, NULL) && !step.has_way);
+    put_fence(&self, 1, 10.1, 0, 10.1, 30);
+    assert_true(holm_read_flow(self.search, &def.to, &step, 1, NULL) && step.has_way);
+
+    put_fence(&self, 1, 0, 0, 30, 30);
+    assert_int_equal(find(&self, between(5.9, 5.1, 20, 5)).status, HOLM_PATH_COMPLETE);
+    assert_int_equal(find(&self, between(5.1, 5.9, 20, 5)).status, HOLM_PATH_PARTIAL);
+    assert_int_equal(find(&self, between(5, 20, 5.1, 5.9)).status, HOLM_PATH_COMPLETE);
+    assert_true(find(&self, between(5.5, 5.5, 20, 5)).length > 10);
+
+    put_fence(&self, 1, 10.45, 0, 10.45, 10.45);
+    put_fence(&self, 2, 0, 10.45, 10.45, 10.45);
+    path = find(&self, between(10.2, 10.2, 1, 1));
+    assert_true(path.status == HOLM_PATH_COMPLETE && path.points[0].x == 9.5 &&
+                path.points[0].z == 9.5);
+
+    /* A pen that holds no centre. */
+    put_fence(&self, 3, 9.8, 10.5, 10.5, 9.8);
+    assert_int_equal(find(&self, between(10.3, 10.3, 1, 1)).status, HOLM_PATH_NONE);
+    assert_int_equal(find(&self, between(20, 20, 10.3, 10.3)).shortfall, HOLM_GOAL_UNREACHABLE);
+    end_walker(&self);
 }
 
 enum { THREADS = 4, REQUESTS = 40 };
@@ -451,6 +498,7 @@ int main(void) {
         cmocka_unit_test(slices_give_the_same_path_and_follow_edits),
         cmocka_unit_test(a_search_that_runs_out_of_work_is_partial),
         cmocka_unit_test(trees_block_narrow_cells_and_few_wide_ones),
+        cmocka_unit_test(the_ends_of_a_path_keep_to_their_side_of_a_fence),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

@@ -164,6 +164,38 @@ static void check_flow(trial *self) {
     }
 }
 
+static holm_point beside_fence(trial *self, const holm_obstacle *fence) {
+    double share = random_between(&self->random, 0, 1);
+    double x = random_between(&self->random, -0.6, 0.6) * self->map.side_x;
+    double z = random_between(&self->random, -0.6, 0.6) * self->map.side_z;
+    return (holm_point){fence->x + share * (fence->end_x - fence->x) + x, 0,
+                        fence->z + share * (fence->end_z - fence->z) + z};
+}
+
+static void check_ends_beside(trial *self, const holm_obstacle *fence) {
+    plain_map *map = &self->map;
+    int start = random_cell(self, self->starts, true);
+    holm_point from = plain_centre(map, start);
+    spread_from(map, &start, 1);
+    for (int i = 0; i < 20; i++) {
+        holm_point to = beside_fence(self, fence);
+        if (plain_index(map, to) < 0)
+            continue;
+        int end = plain_place(map, self->terrain, to);
+        bool is_reached = end >= 0 && isfinite(map->costs[end]), are_connected;
+        assert_true(holm_are_connected(self->search, from, to, &are_connected, NULL));
+        assert_int_equal(are_connected, is_reached);
+        holm_path path = find(self, (holm_path_def){.from = from, .to = to});
+        assert_int_equal(path.status == HOLM_PATH_COMPLETE, is_reached);
+        assert_true(!is_reached || check_walk(self, &path, start) == end);
+        holm_flow_step step;
+        assert_true(holm_begin_flow(self->search, &(holm_flow_def){&from, 1, 0}, NULL));
+        assert_true(holm_read_flow(self->search, &to, &step, 1, NULL));
+        assert_int_equal(step.has_way, is_reached);
+        assert_same_cost(self, step.cost, is_reached ? map->costs[end] : 0);
+    }
+}
+
 static void check_everything(trial *self) {
     plain_map *map = &self->map;
     *map = make_plain_map(self->terrain, &self->def, self->cells);
@@ -181,6 +213,12 @@ static void check_everything(trial *self) {
             check_several_goals(self, start);
     }
     check_flow(self);
+    holm_obstacle shapes[16];
+    size_t count = holm_list_obstacles(self->terrain, NULL, shapes, COUNT_OF(shapes));
+    for (size_t i = 0; i < count; i++) {
+        if (shapes[i].shape == HOLM_OBSTACLE_FENCE)
+            check_ends_beside(self, &shapes[i]);
+    }
     free_plain_map(map);
 }
 

@@ -121,7 +121,8 @@ typedef struct {
 } holm_path;
 
 /* The cheapest path in eight directions. A diagonal step needs both cells beside it free, and all
- * four edges between them open. */
+ * four edges between them open. Here and in every other request, a point that a fence parts from
+ * its cell's centre counts as in the nearest free neighbour on its own side. */
 HOLM_API bool holm_find_path(holm_search *search, const holm_path_def *def, holm_path *path,
                              holm_error *error);
 

@@ -2,7 +2,8 @@
 #include "nav/survey.h"
 
 #include "base/error.h"
-#include "terrain/obstacles.h"
+#include "base/hash.h"
+#include "nav/fences.h"
 
 /* A cell gets the flag if the shape overlaps a box, whose centre counts from the cell's corner.
  * Lengths are in cells. */
@@ -78,6 +79,29 @@ static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle
                (cell_test){0.5, 1, slack, 0.5 + slack, SHUT_SOUTH});
 }
 
+static void add_fence(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
+    const obstacle_fence *fence = &part->fence;
+    const double reach = (agent->side_x + agent->side_z) / 2;
+    holm_rect cells = frame_cells_in(agent, sheet,
+                                     (holm_area){min_double(fence->x, fence->end_x) - reach,
+                                                 min_double(fence->z, fence->end_z) - reach,
+                                                 max_double(fence->x, fence->end_x) + reach,
+                                                 max_double(fence->z, fence->end_z) + reach});
+    bool is_in_frame = false;
+    shut_across(agent, sheet, part);
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            if (holm_point_to_fence(fence, frame_centre(agent, sheet, column, row)) > reach)
+                continue;
+            is_in_frame = true;
+            if (holds((holm_rect){1, 1, TILE, TILE}, column, row))
+                sheet->fenced[row - 1] |= UINT64_C(1) << (column - 1);
+        }
+    }
+    if (is_in_frame)
+        sheet->fence_hash += hash_bytes(agent->terrain->cpu, fence, sizeof *fence, 0);
+}
+
 static void block_mask(nav_sheet *sheet, const obstacle_tile *tile) {
     holm_rect cells =
         holm_intersect((holm_rect){tile->column, tile->row, MASK_TILE, MASK_TILE}, sheet->cells);
@@ -93,7 +117,7 @@ static void block_mask(nav_sheet *sheet, const obstacle_tile *tile) {
 static void add_obstacle(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
     uint32_t shape = part->head.flags;
     if (shape == HOLM_OBSTACLE_FENCE)
-        shut_across(agent, sheet, part);
+        add_fence(agent, sheet, part);
     else if (shape != HOLM_OBSTACLE_MASK)
         block_under(agent, sheet, &part->footprint, shape == HOLM_OBSTACLE_CIRCLE);
     for (uint32_t i = 0; shape == HOLM_OBSTACLE_MASK && i < part->head.parts_left; i++) {
@@ -129,6 +153,8 @@ bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *err
     const holm_terrain *terrain = agent->terrain;
     holm_rect cells = to_grid(terrain, sheet->cells);
     memset(sheet->exact, 0, FRAME_AREA);
+    memset(sheet->fenced, 0, sizeof sheet->fenced);
+    sheet->fence_hash = 0;
     for (const obstacle_part *each = NULL; (each = next_obstacle(terrain, cells, each)) != NULL;)
         add_obstacle(agent, sheet, each);
     if (!agent->scatter)

@@ -48,7 +48,10 @@ static uint64_t spread_to(holm_search *search, int visit, int index) {
     return cost_so_far(search, visit, index);
 }
 
-static holm_flow_step step_from(holm_search *search, nav_cell cell) {
+static holm_flow_step step_from(holm_search *search, holm_point point) {
+    nav_cell cell;
+    if (!holm_place_point(search, point, &cell))
+        return (holm_flow_step){0};
     int visit = holm_visit_tile(search, tile_of(cell)), index = index_in_tile(cell);
     if (visit == NO_TILE ||
         (cost_so_far(search, visit, index) == COST_LIMIT && !is_joined_to_a_goal(search, cell)))
@@ -78,6 +81,6 @@ bool holm_read_flow(holm_search *search, const holm_point *points, holm_flow_ste
     if (!search->is_exploring && !start_flow(search))
         return false;
     for (size_t i = 0; i < count && search->state == RUNNING; i++)
-        steps[i] = step_from(search, holm_cell_under(&search->agent, points[i]));
+        steps[i] = step_from(search, points[i]);
     return search->state == RUNNING;
 }

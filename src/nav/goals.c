@@ -1,5 +1,6 @@
 /* From the goals that were asked for to targets: the cells that a search ends at. */
 #include "base/error.h"
+#include "nav/fences.h"
 #include "nav/search.h"
 
 static bool check_goals(const holm_path_def *def, holm_error *error) {
@@ -21,18 +22,51 @@ bool holm_take_goals(holm_search *search, request_kind kind, const holm_path_def
                      holm_error *error) {
     size_t count = def->goal_count;
     if (!check_goals(def, error) ||
-        !holm_reserve(&search->goals, &search->heap, sizeof(nav_cell),
+        !holm_reserve(&search->goals, &search->heap, sizeof(nav_goal),
                       count > search->goals.count ? count - search->goals.count : 0, error))
         return false;
-    nav_cell *goals = search->goals.items;
+    nav_goal *goals = search->goals.items;
     for (size_t i = 0; i < count; i++)
-        goals[i] = holm_cell_under(&search->agent, def->goals[i]);
+        goals[i].point = def->goals[i];
     search->goals.count = count;
     search->def = *def;
     search->def.goals = NULL;
-    holm_take_request(search, kind,
-                      kind == FLOW_REQUEST ? goals[0] : holm_cell_under(&search->agent, def->from));
+    holm_take_request(
+        search, kind,
+        holm_cell_under(&search->agent, kind == FLOW_REQUEST ? goals[0].point : def->from));
     return true;
+}
+
+/* Diagonals are only for a corner between fences. Elsewhere they could pass between blocked cells.
+ */
+static bool move_to_own_side(holm_search *search, holm_point point, nav_cell *cell) {
+    const nav_cell own = *cell;
+    double least = INFINITY;
+    bool has_side = false;
+    for (int i = 0; i < DIRECTIONS && !(i == STRAIGHTS && has_side); i++) {
+        nav_cell next = {own.column + step_x(i), own.row + step_z(i)};
+        if (holm_is_fenced_off(&search->agent, point, next))
+            continue;
+        has_side = true;
+        holm_point centre = centre_of(&search->agent, next);
+        double x = centre.x - point.x, z = centre.z - point.z, distance = x * x + z * z;
+        if (distance < least && is_free(search, next)) {
+            least = distance;
+            *cell = next;
+        }
+    }
+    return least < INFINITY && holm_require_sure(search, *cell);
+}
+
+bool holm_place_point(holm_search *search, holm_point point, nav_cell *cell) {
+    *cell = holm_cell_under(&search->agent, point);
+    const nav_tile *tile = tile_under(search, *cell);
+    if (!tile)
+        return false;
+    if (has_bit(tile->fenced, index_in_tile(*cell)) &&
+        holm_is_fenced_off(&search->agent, point, *cell))
+        return move_to_own_side(search, point, cell);
+    return has_bit(tile->free, index_in_tile(*cell));
 }
 
 static void add_target(holm_search *search, nav_target target) {
@@ -45,7 +79,10 @@ static void add_target(holm_search *search, nav_target target) {
 
 /* The goal's own cell, or the one that it moves to. False if it has neither. */
 static bool place_target(holm_search *search, nav_target *target) {
-    if (is_free(search, target->cell))
+    nav_goal *goal = (nav_goal *)search->goals.items + target->goal;
+    bool is_placed = holm_place_point(search, goal->point, &goal->cell);
+    target->cell = goal->cell;
+    if (is_placed)
         return true;
     const double leeway = 1 + 0x1p-40;
     double cells = search->def.goal_distance / search->agent.side_x;
@@ -59,12 +96,12 @@ static bool place_target(holm_search *search, nav_target *target) {
 
 /* Of all the cells that can be reached, the one that is closest to any goal. */
 static void settle_for_closest(holm_search *search) {
-    const nav_cell *goals = search->goals.items;
+    const nav_goal *goals = search->goals.items;
     near_cell best = {search->start,
-                      holm_distance_between(&search->agent, search->start, goals[0])};
+                      holm_distance_between(&search->agent, search->start, goals[0].cell)};
     size_t goal = 0;
     for (size_t i = 0; i < search->goals.count; i++)
-        goal = holm_find_nearer(search, goals[i], &search->start, &best) ? i : goal;
+        goal = holm_find_nearer(search, goals[i].cell, &search->start, &best) ? i : goal;
     add_target(search, (nav_target){best.cell, goal, HOLM_GOAL_UNREACHABLE});
 }
 
@@ -72,7 +109,7 @@ bool holm_choose_targets(holm_search *search) {
     bool is_flow = search->kind == FLOW_REQUEST;
     search->targets.count = 0;
     for (size_t i = 0; i < search->goals.count && search->state == RUNNING; i++) {
-        nav_target target = {((nav_cell *)search->goals.items)[i], i, HOLM_NO_SHORTFALL};
+        nav_target target = {.goal = i};
         if (place_target(search, &target) &&
             (is_flow || holm_are_joined(search, search->start, target.cell)))
             add_target(search, target);

@@ -93,7 +93,7 @@ bool holm_continue_path(holm_search *search, uint64_t work, holm_path *path, hol
     holm_begin_call(search, work, error);
     holm_path found = {.status = HOLM_PATH_NONE};
     uint32_t end;
-    if (is_free(search, search->start) && find_end(search, &end))
+    if (holm_place_point(search, search->def.from, &search->start) && find_end(search, &end))
         make_path(search, end, &found);
     if (search->state == FAILED)
         return false;
@@ -117,7 +117,10 @@ bool holm_are_connected(holm_search *search, holm_point from, holm_point to, boo
     if (!holm_begin_path(search, &(holm_path_def){.from = from, .to = to}, error))
         return false;
     holm_begin_call(search, UINT64_MAX, error);
-    bool are_joined = holm_are_joined(search, search->start, *(nav_cell *)search->goals.items);
+    nav_cell goal;
+    bool are_joined = holm_place_point(search, from, &search->start) &&
+                      holm_place_point(search, to, &goal) &&
+                      holm_are_joined(search, search->start, goal);
     uint32_t end;
     if (are_joined && search->has_unsure && start_exploring(search)) {
         DISPATCH(search->agent.terrain->cpu, holm_explore)(search, UINT64_MAX, UINT64_MAX);

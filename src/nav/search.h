@@ -42,6 +42,11 @@ typedef struct {
 } block_pool;
 
 typedef struct {
+    holm_point point;
+    nav_cell cell; /* that stands for it, once targets are chosen */
+} nav_goal;
+
+typedef struct {
     nav_cell cell;
     size_t goal;
     holm_shortfall shortfall;
@@ -79,7 +84,7 @@ struct holm_search {
     request_kind kind;
     holm_path_def def;
     nav_cell start;
-    holm_list goals, targets; /* of nav_cell and of nav_target */
+    holm_list goals, targets; /* of nav_goal and of nav_target */
     bool is_exploring;
     holm_list cells, points; /* of its answer */
     holm_area missing;
@@ -188,6 +193,10 @@ bool holm_find_nearer(holm_search *search, nav_cell goal, const nav_cell *start,
 /* Checks the goals of a def, which has some, and takes a request for them. A flow has no start. */
 bool holm_take_goals(holm_search *search, request_kind kind, const holm_path_def *def,
                      holm_error *error);
+
+/* Gives the cell that stands for a point: its own, or a neighbour if a fence parts it from that
+ * centre. Tells whether the agent may stand there. */
+bool holm_place_point(holm_search *search, holm_point point, nav_cell *cell);
 
 /* Fills the targets. Those of a path, whose start is free, can all be reached. */
 bool holm_choose_targets(holm_search *search);

@@ -16,14 +16,13 @@ bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, 
     if (!memory)
         return false;
     uint8_t *bytes = memory + sheet_size(cells) - 3 * area_of(cells);
-    *sheet = (nav_sheet){cells,
-                         bytes,
-                         bytes + area_of(cells),
-                         bytes + 2 * area_of(cells),
-                         (void *)(memory + heap_cost(tile_size(TILE_AREA, true))),
-                         (void *)memory,
-                         bytes - FRAME_AREA,
-                         {0, 0}};
+    *sheet = (nav_sheet){.cells = cells,
+                         .flags = bytes,
+                         .materials = bytes + area_of(cells),
+                         .spare = bytes + 2 * area_of(cells),
+                         .samples = (void *)(memory + heap_cost(tile_size(TILE_AREA, true))),
+                         .tile = (void *)memory,
+                         .exact = bytes - FRAME_AREA};
     return true;
 }
 
@@ -149,6 +148,8 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
         memset(sheet->tile, 0, tile_size(0, agent->has_costs));
         return true;
     }
+    memcpy(sheet->tile->fenced, sheet->fenced, sizeof sheet->fenced);
+    sheet->tile->fence_hash = sheet->fence_hash;
     open_edges edges;
     DISPATCH(cpu, holm_find_ways)(sheet->flags, sheet->tile, &edges);
     DISPATCH(cpu, holm_find_regions)(&edges, sheet->tile);

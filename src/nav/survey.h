@@ -24,7 +24,8 @@ typedef struct {
     nav_tile *tile; /* with room for any */
     /* FRAME² flags, of navigation cells, that allow for the radius already. */
     uint8_t *exact;
-    nav_cell corner; /* the first of those cells */
+    nav_cell corner;                   /* the first of those cells */
+    uint64_t fenced[TILE], fence_hash; /* for the tile */
 } nav_sheet;
 
 bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, holm_error *error);

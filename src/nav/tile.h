@@ -89,7 +89,9 @@ HOT_INLINE void add_stop(tile_ways *ways, int index) {
 typedef struct {
     tile_ways ways;
     uint64_t free[TILE], unsure[TILE], run_starts[TILE]; /* a bit for each cell of each row */
-    uint16_t first_runs[TILE + 1];                       /* of each row, and their count */
+    uint64_t fenced[TILE];         /* likewise: whether a fence may pass through it */
+    uint64_t fence_hash;           /* so that it differs when one moves inside its cells */
+    uint16_t first_runs[TILE + 1]; /* of each row, and their count */
     uint16_t door_count, has_unsure;
     uint8_t doors[MAX_DOORS];      /* the side times TILE, plus the place along it */
     uint8_t next_doors[MAX_DOORS]; /* of the same region; 0 for none */
