@@ -159,6 +159,38 @@ static void add_shape(plain_map *map, const holm_obstacle *shape) {
     }
 }
 
+static double distance_to_line(holm_point at, holm_point a, holm_point b) {
+    double to_a = hypot(at.x - a.x, at.z - a.z), to_b = hypot(at.x - b.x, at.z - b.z);
+    double length = hypot(b.x - a.x, b.z - a.z);
+    bool is_abreast = fabs(to_a * to_a - to_b * to_b) < length * length;
+    return is_abreast ? fabs(turn(a, b, at)) / length : fmin(to_a, to_b);
+}
+
+double plain_gap(holm_point a, holm_point b, holm_point c, holm_point d) {
+    return do_cross(a, b, c, d) ? 0
+                                : fmin(fmin(distance_to_line(a, c, d), distance_to_line(b, c, d)),
+                                       fmin(distance_to_line(c, a, b), distance_to_line(d, a, b)));
+}
+
+static void keep_from_fence(plain_map *map, const holm_obstacle *fence, double radius) {
+    holm_point start = {fence->x, 0, fence->z}, end = {fence->end_x, 0, fence->end_z};
+    for (int i = 0; i < count_of(map); i++) {
+        holm_point at = plain_centre(map, i);
+        holm_point east = {at.x + map->side_x, 0, at.z}, south = {at.x, 0, at.z + map->side_z};
+        map->each[i].is_free &= distance_to_line(at, start, end) >= radius;
+        map->each[i].is_shut[0] |= plain_gap(at, east, start, end) < radius;
+        map->each[i].is_shut[1] |= plain_gap(at, south, start, end) < radius;
+    }
+    int corners[2];
+    for (int i = 0; i < 2; i++) {
+        holm_point at = i ? end : start;
+        corners[i] =
+            plain_index(map, (holm_point){at.x - map->side_x / 2, 0, at.z - map->side_z / 2});
+    }
+    if (corners[0] >= 0 && corners[0] == corners[1])
+        map->each[corners[0]].is_shut[0] = true;
+}
+
 /* The terrain's cells, and the agent's. */
 typedef struct {
     plain_map *fine, *coarse;
@@ -209,8 +241,11 @@ static void add_blockers(both_maps *maps, const holm_terrain *terrain,
     holm_obstacle shapes[64];
     size_t count = holm_list_obstacles(terrain, NULL, shapes, COUNT_OF(shapes));
     assert_true(count <= COUNT_OF(shapes));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         add_shape(map, &shapes[i]);
+        if (shapes[i].shape == HOLM_OBSTACLE_FENCE && maps->radius > 0)
+            keep_from_fence(maps->coarse, &shapes[i], maps->radius);
+    }
     holm_point low = plain_centre(map, 0), high = plain_centre(map, count_of(map) - 1);
     double more =
         scatter ? holm_describe_scatter(scatter).largest_radius + map->side_x + map->side_z : 0;

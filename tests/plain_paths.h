@@ -30,6 +30,9 @@ holm_point plain_centre(const plain_map *map, int index);
  * not on a fence. */
 int plain_place(const plain_map *map, const holm_terrain *terrain, holm_point point);
 
+/* The least distance between the lines from a to b and from c to d. */
+double plain_gap(holm_point a, holm_point b, holm_point c, holm_point d);
+
 /* Infinite if it may not be made. */
 double plain_move(const plain_map *map, int index, int x, int z);
 

@@ -285,6 +285,29 @@ TEST(the_ends_of_a_path_keep_to_their_side_of_a_fence) {
     end_walker(&self);
 }
 
+TEST(the_radius_is_kept_from_a_fence_where_it_really_is) {
+    walker self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){.radius = 0.5});
+    put_fence(&self, 1, 10.45, 0, 10.45, 30);
+    assert_int_equal(find(&self, between(10.7, 3.5, 10.7, 20.5)).status, HOLM_PATH_NONE);
+    assert_exactly(find(&self, between(11.5, 3.5, 11.5, 20.5)).length, 17);
+
+    /* A gap as wide as the agent lets it through, and no less. */
+    const double half_gaps[] = {0.05, 0.49, 0.5};
+    for (size_t i = 0; i < COUNT_OF(half_gaps); i++) {
+        put_fence(&self, 1, 10, 0, 10, 5.5 - half_gaps[i]);
+        put_fence(&self, 2, 10, 5.5 + half_gaps[i], 10, 30);
+        assert_int_equal(find(&self, between(5, 5.5, 20, 5.5)).status == HOLM_PATH_COMPLETE,
+                         half_gaps[i] == 0.5);
+    }
+    end_walker(&self);
+
+    /* A post between four centres is far from every straight step, but not from a diagonal. */
+    self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){.radius = 0.2});
+    put_fence(&self, 1, 9.9, 10, 10.1, 10);
+    assert_true(find(&self, between(9.5, 9.5, 10.5, 10.5)).length >= 2);
+    end_walker(&self);
+}
+
 enum { THREADS = 4, REQUESTS = 40 };
 
 typedef struct {
@@ -499,6 +522,7 @@ int main(void) {
         cmocka_unit_test(a_search_that_runs_out_of_work_is_partial),
         cmocka_unit_test(trees_block_narrow_cells_and_few_wide_ones),
         cmocka_unit_test(the_ends_of_a_path_keep_to_their_side_of_a_fence),
+        cmocka_unit_test(the_radius_is_kept_from_a_fence_where_it_really_is),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

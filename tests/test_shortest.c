@@ -66,6 +66,16 @@ static int check_walk(const trial *self, const holm_path *path, int start) {
     return at;
 }
 
+static void check_room(const trial *self, holm_point a, holm_point b) {
+    holm_obstacle shapes[32];
+    size_t count = holm_list_obstacles(self->terrain, NULL, shapes, COUNT_OF(shapes));
+    for (const holm_obstacle *each = shapes; each < shapes + count; each++) {
+        holm_point start = {each->x, 0, each->z}, end = {each->end_x, 0, each->end_z};
+        assert_true(each->shape != HOLM_OBSTACLE_FENCE ||
+                    plain_gap(a, b, start, end) >= self->def.radius - 1e-6);
+    }
+}
+
 /* In many small steps, each of which is a move that may be made, or stays in its cell. */
 static void check_smoothed(const trial *self, holm_path_def def, double rough_length, int end) {
     const plain_map *map = &self->map;
@@ -83,6 +93,7 @@ static void check_smoothed(const trial *self, holm_path_def def, double rough_le
                 plain_move(map, at, next % columns - at % columns, next / columns - at / columns)));
             at = next;
         }
+        check_room(self, a, b);
         length += apart(a, b);
     }
     assert_int_equal(at, end);
@@ -213,7 +224,7 @@ static void check_everything(trial *self) {
             check_several_goals(self, start);
     }
     check_flow(self);
-    holm_obstacle shapes[16];
+    holm_obstacle shapes[32];
     size_t count = holm_list_obstacles(self->terrain, NULL, shapes, COUNT_OF(shapes));
     for (size_t i = 0; i < count; i++) {
         if (shapes[i].shape == HOLM_OBSTACLE_FENCE)
@@ -423,6 +434,33 @@ TEST(forests_agree_on_wide_cells) {
     assert_true(self.complete > 100);
 }
 
+TEST(wide_agents_agree_among_fences) {
+    trial self = {0};
+    for (int number = 0; number < 12; number++) {
+        self.terrain =
+            holm_create(&(holm_terrain_def){.settings = {.columns = 81,
+                                                         .rows = 71,
+                                                         .spacing_x = 1,
+                                                         .spacing_z = number % 3 ? 1 : 1.4}},
+                        NULL);
+        holm_editor *editor = holm_create_editor(self.terrain, NULL, NULL);
+        for (uint64_t id = 100; id < 112; id++) {
+            double x = random_between(&self.random, 45, 75),
+                   z = random_between(&self.random, 40, 68);
+            double size = id % 2 ? 15 : 0.4;
+            holm_obstacle fence = {id, HOLM_OBSTACLE_FENCE, x, z, .mask = NULL};
+            fence.end_x = x + random_between(&self.random, -size, size);
+            fence.end_z = z + random_between(&self.random, -size, size);
+            assert_true(holm_add_obstacles(editor, &fence, 1, NULL, NULL));
+        }
+        holm_destroy_editor(editor);
+        self.def = (holm_navigator_def){.radius = 0.05 + 0.13 * number,
+                                        .cell_span = number % 4 == 1 ? 2 : 1};
+        try_out(&self, number, false);
+    }
+    assert_true(self.complete > 400);
+}
+
 /* A start in the middle tile sees three by three of them. The cache holds next to nothing, so
  * edited patches leave memory before the navigator hears of them. */
 TEST(endless_terrain_agrees_at_any_place) {
@@ -458,6 +496,7 @@ int main(void) {
         cmocka_unit_test(cell_maps_agree),
         cmocka_unit_test(islands_with_biomes_and_forests_agree),
         cmocka_unit_test(forests_agree_on_wide_cells),
+        cmocka_unit_test(wide_agents_agree_among_fences),
         cmocka_unit_test(endless_terrain_agrees_at_any_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -79,26 +79,53 @@ static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle
                (cell_test){0.5, 1, slack, 0.5 + slack, SHUT_SOUTH});
 }
 
+static bool lies_inside(const obstacle_fence *fence, holm_point low, holm_point high) {
+    return min_double(fence->x, fence->end_x) > low.x &&
+           max_double(fence->x, fence->end_x) < high.x &&
+           min_double(fence->z, fence->end_z) > low.z &&
+           max_double(fence->z, fence->end_z) < high.z;
+}
+
+/* Diagonals and straight runs cross the square between four centres when its sides are open. Those
+ * are nearer to any fence outside it, and one that is wholly inside shuts the first. */
+static uint8_t flags_near(const nav_agent *agent, const obstacle_fence *fence, holm_point centre,
+                          holm_point next) {
+    const double radius = agent->radius - fence_slack(agent);
+    if (holm_point_to_fence(fence, centre) < radius)
+        return BLOCKED;
+    bool is_east_shut =
+        holm_line_to_fence(fence, centre, (holm_point){next.x, 0, centre.z}) < radius ||
+        lies_inside(fence, centre, next);
+    bool is_south_shut =
+        holm_line_to_fence(fence, centre, (holm_point){centre.x, 0, next.z}) < radius;
+    return (uint8_t)((is_east_shut ? SHUT_EAST : 0) | (is_south_shut ? SHUT_SOUTH : 0));
+}
+
 static void add_fence(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
     const obstacle_fence *fence = &part->fence;
-    const double reach = (agent->side_x + agent->side_z) / 2;
+    const double reach = agent->side_x + agent->side_z + agent->radius;
     holm_rect cells = frame_cells_in(agent, sheet,
                                      (holm_area){min_double(fence->x, fence->end_x) - reach,
                                                  min_double(fence->z, fence->end_z) - reach,
                                                  max_double(fence->x, fence->end_x) + reach,
                                                  max_double(fence->z, fence->end_z) + reach});
-    bool is_in_frame = false;
+    bool is_in_tile = false;
     shut_across(agent, sheet, part);
     for (int row = cells.row; row < cells.row + cells.rows; row++) {
         for (int column = cells.column; column < cells.column + cells.columns; column++) {
-            if (holm_point_to_fence(fence, frame_centre(agent, sheet, column, row)) > reach)
-                continue;
-            is_in_frame = true;
-            if (holds((holm_rect){1, 1, TILE, TILE}, column, row))
+            holm_point centre = frame_centre(agent, sheet, column, row);
+            double distance = holm_point_to_fence(fence, centre);
+            if (agent->radius > 0 && distance < reach)
+                sheet->exact[row * FRAME + column] |= flags_near(
+                    agent, fence, centre, frame_centre(agent, sheet, column + 1, row + 1));
+            if (distance < (agent->side_x + agent->side_z) / 2 &&
+                holds((holm_rect){1, 1, TILE, TILE}, column, row)) {
                 sheet->fenced[row - 1] |= UINT64_C(1) << (column - 1);
+                is_in_tile = true;
+            }
         }
     }
-    if (is_in_frame)
+    if (is_in_tile)
         sheet->fence_hash += hash_bytes(agent->terrain->cpu, fence, sizeof *fence, 0);
 }
 

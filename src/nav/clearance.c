@@ -1,7 +1,8 @@
 /* From the terrain's cells to the agent's: its radius, and then the span.
  *
- * All that blocks lies along the grid, so on the way between neighbouring centres nothing is nearer
- * than it is to one of them. Clear centres therefore give clear moves. */
+ * Blocked cells and shut edges lie along the grid, so on the way between neighbouring centres none
+ * is nearer than it is to one of them. Clear centres therefore give clear moves. What lies off the
+ * grid has its exact flags. */
 #include "nav/survey.h"
 
 /* Which flags of the cell that far off are of something inside the agent's disc. */
