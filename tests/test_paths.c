@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <pthread.h>
+#include <time.h>
 
 typedef struct {
     holm_terrain *terrain;
@@ -308,6 +309,28 @@ TEST(the_radius_is_kept_from_a_fence_where_it_really_is) {
     end_walker(&self);
 }
 
+TEST(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it) {
+    enum { SIDE = 1024 };
+    holm_cell *cells = calloc((size_t)SIDE * SIDE, sizeof *cells);
+    for (int row = 1; row < SIDE; row += 2) {
+        for (int i = 0; i < SIDE - 1; i++)
+            cells[row * SIDE + i + row / 2 % 2].kind = HOLM_WALL;
+    }
+    walker self =
+        walker_on(holm_create_cell_map(&(holm_cell_map_def){SIDE, SIDE, .cells = cells}, NULL),
+                  (holm_navigator_def){.costs[HOLM_DIRT] = 2});
+    free(cells);
+    holm_path_def def = between(0.5, 0.5, 0.5, SIDE - 1.5);
+    clock_t start = clock();
+    double length = find(&self, def).length;
+    clock_t middle = clock();
+    def.is_smoothed = true;
+    holm_path path = find(&self, def);
+    assert_true(clock() - middle < 4 * (middle - start));
+    assert_true(path.status == HOLM_PATH_COMPLETE && path.count == SIDE && path.length == length);
+    end_walker(&self);
+}
+
 enum { THREADS = 4, REQUESTS = 40 };
 
 typedef struct {
@@ -523,6 +546,7 @@ int main(void) {
         cmocka_unit_test(trees_block_narrow_cells_and_few_wide_ones),
         cmocka_unit_test(the_ends_of_a_path_keep_to_their_side_of_a_fence),
         cmocka_unit_test(the_radius_is_kept_from_a_fence_where_it_really_is),
+        cmocka_unit_test(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

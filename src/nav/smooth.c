@@ -56,14 +56,15 @@ static bool is_clear(line_walk *walk, nav_cell from, nav_cell to, uint32_t most_
 }
 
 /* With costs, a run crosses nothing dearer than the cheapest that it replaces, and so keeps to a
- * road. */
+ * road. It crosses the first, which must then be that cheapest. The line is tried before the cells,
+ * of which a winding path has far more. */
 static bool may_skip(line_walk *walk, const nav_cell *cells, size_t last) {
-    uint32_t least = UINT32_MAX;
-    for (size_t i = 0; walk->search->agent.has_costs && i <= last; i++) {
-        uint32_t cost = cost_at(walk, cells[i]);
-        least = cost < least ? cost : least;
-    }
-    return is_clear(walk, cells[0], cells[last], least);
+    const bool has_costs = walk->search->agent.has_costs;
+    const uint32_t cost = has_costs ? cost_at(walk, cells[0]) : UINT32_MAX;
+    bool is_allowed = is_clear(walk, cells[0], cells[last], cost);
+    for (size_t i = 1; is_allowed && has_costs && i <= last; i++)
+        is_allowed = cost_at(walk, cells[i]) >= cost;
+    return is_allowed;
 }
 
 /* A cell far along that the first can run to: by doubling, and then by halving. */
