@@ -331,6 +331,33 @@ TEST(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it) {
     end_walker(&self);
 }
 
+TEST(max_work_limits_the_search_for_a_goal_that_is_out_of_reach) {
+    walker self = walker_on(flat_ground(1984, (holm_host){0}), (holm_navigator_def){0});
+    put_fence(&self, 1, 1000, 0, 1000, 1984);
+    holm_path_def defs[] = {between(900, 900, 1100, 900), between(900, 900, 1e300, 900),
+                            between(900, 900, 1e4, 900)};
+    defs[2].goal_distance = INFINITY;
+    uint64_t hashes[COUNT_OF(defs)];
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        defs[i].max_work = 20;
+        uint64_t surveys = holm_describe_navigator(self.navigator).surveys;
+        holm_path path = find(&self, defs[i]);
+        assert_true(path.status == HOLM_PATH_PARTIAL && path.shortfall == HOLM_PATH_CUT);
+        assert_true(end_of(path).x > 950 && end_of(path).x < 1000);
+        assert_true(holm_describe_navigator(self.navigator).surveys < surveys + 80);
+        hashes[i] = hash_path(path);
+    }
+    /* What a search has learnt since changes nothing, and enough work gives the whole answer. */
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        holm_path_def ample = defs[i];
+        ample.max_work = 1000000;
+        holm_path path = find(&self, ample);
+        assert_true(path.shortfall == HOLM_GOAL_UNREACHABLE && end_of(path).x == 999.5);
+        assert_int_equal(hash_path(find(&self, defs[i])), hashes[i]);
+    }
+    end_walker(&self);
+}
+
 enum { THREADS = 4, REQUESTS = 40 };
 
 typedef struct {
@@ -374,6 +401,21 @@ TEST(threads_share_a_navigator_with_no_call_after_an_edit) {
     end_walker(&self);
 }
 
+static void compare_with_little_work(const walker *whole, const buffer *file, holm_path_def def) {
+    walker part = walker_on(holm_open_memory(file->bytes, file->size,
+                                             &(holm_open_def){.cache = &(holm_cache_def){0}}, NULL),
+                            (holm_navigator_def){0});
+    holm_path path;
+    def.max_work = 12;
+    for (int misses = 0; !holm_find_path(part.search, &def, &path, &error); misses++) {
+        assert_error(error, HOLM_ERROR_NOT_LOADED, "not loaded");
+        assert_true(misses < 20 &&
+                    holm_load_area(part.terrain, holm_missing_ground(part.search), NULL));
+    }
+    assert_int_equal(hash_path(path), hash_path(find(whole, def)));
+    end_walker(&part);
+}
+
 /* It loads only what it is told is missing, and then gives the answers of the whole terrain. */
 static void compare_with_streamed(bool has_objects) {
     holm_terrain *terrains[] = {island(), NULL};
@@ -409,6 +451,8 @@ static void compare_with_streamed(bool has_objects) {
                         (++misses < 1000 &&
                          holm_load_area(part.terrain, holm_missing_ground(part.search), NULL)));
         }
+        if (!has_objects)
+            compare_with_little_work(&whole, &file, def);
         loads += holm_describe_cache(part.terrain).loads;
         holm_destroy_scatter(scatters[1]);
         end_walker(&part);
@@ -547,6 +591,7 @@ int main(void) {
         cmocka_unit_test(the_ends_of_a_path_keep_to_their_side_of_a_fence),
         cmocka_unit_test(the_radius_is_kept_from_a_fence_where_it_really_is),
         cmocka_unit_test(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it),
+        cmocka_unit_test(max_work_limits_the_search_for_a_goal_that_is_out_of_reach),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

@@ -88,8 +88,10 @@ typedef struct {
     size_t goal_count;
     double goal_distance; /* a blocked goal moves to the nearest free cell within these metres */
     double max_length;    /* metres after which the path is cut; 0 means no limit */
-    uint64_t max_work;    /* after which it settles for the nearest place so far; likewise */
-    bool is_smoothed;     /* straight runs at any angle, in place of a point in each cell */
+    /* After which it settles for the nearest place so far; likewise. As much again may go on
+     * finding whether the goal can be reached. */
+    uint64_t max_work;
+    bool is_smoothed; /* straight runs at any angle, in place of a point in each cell */
 } holm_path_def;
 
 typedef enum {

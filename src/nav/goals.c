@@ -87,7 +87,8 @@ static bool place_target(holm_search *search, nav_target *target) {
     const double leeway = 1 + 0x1p-40;
     double cells = search->def.goal_distance / search->agent.side_x;
     near_cell nearest = {{INT32_MAX, INT32_MAX}, cells * cells * leeway};
-    if (cells == 0 || !holm_find_nearer(search, target->cell, NULL, &nearest))
+    if (cells == 0 || !holm_find_nearer(search, target->cell, NULL, &nearest) ||
+        is_reach_spent(search))
         return false;
     target->cell = nearest.cell;
     target->shortfall = HOLM_GOAL_MOVED;
@@ -102,19 +103,47 @@ static void settle_for_closest(holm_search *search) {
     size_t goal = 0;
     for (size_t i = 0; i < search->goals.count; i++)
         goal = holm_find_nearer(search, goals[i].cell, &search->start, &best) ? i : goal;
-    add_target(search, (nav_target){best.cell, goal, HOLM_GOAL_UNREACHABLE});
+    if (!is_reach_spent(search))
+        add_target(search, (nav_target){best.cell, goal, HOLM_GOAL_UNREACHABLE});
+}
+
+/* With no work left to find a better end, a path goes towards the goals as far as it gets. */
+static void head_for_goals(holm_search *search) {
+    const holm_rect tiles = search->window;
+    for (size_t i = 0; i < search->goals.count; i++) {
+        nav_cell cell = ((const nav_goal *)search->goals.items)[i].cell;
+        cell.column =
+            clamp_int(cell.column, tiles.column * TILE, (tiles.column + tiles.columns) * TILE - 1);
+        cell.row = clamp_int(cell.row, tiles.row * TILE, (tiles.row + tiles.rows) * TILE - 1);
+        add_target(search, (nav_target){cell, i, HOLM_PATH_CUT});
+    }
+}
+
+/* Missing ground has other regions than the real, so they would take other work. */
+static void require_sure_tiles(holm_search *search) {
+    for (int i = 0; search->state == RUNNING && i < (int)search->visits.count; i++) {
+        if (visited_tile(search, i)->has_unsure)
+            holm_miss_ground(search, visit_in(search, i)->corner);
+    }
 }
 
 bool holm_choose_targets(holm_search *search) {
     bool is_flow = search->kind == FLOW_REQUEST;
     search->targets.count = 0;
+    if (search->def.max_work)
+        holm_forget_reach(search); /* so that slices count as one call does */
     for (size_t i = 0; i < search->goals.count && search->state == RUNNING; i++) {
         nav_target target = {.goal = i};
         if (place_target(search, &target) &&
-            (is_flow || holm_are_joined(search, search->start, target.cell)))
+            (is_flow || holm_are_joined(search, search->start, target.cell) ||
+             is_reach_spent(search)))
             add_target(search, target);
     }
     if (!is_flow && !search->targets.count && search->state == RUNNING)
         settle_for_closest(search);
+    if (!search->targets.count && is_reach_spent(search) && search->state == RUNNING)
+        head_for_goals(search);
+    if (search->def.max_work)
+        require_sure_tiles(search);
     return search->state == RUNNING;
 }

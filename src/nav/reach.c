@@ -15,6 +15,16 @@ static int root_of(const holm_search *search, int region) {
     return region;
 }
 
+void holm_forget_reach(holm_search *search) {
+    for (int i = 0; i < (int)search->regions.count; i++)
+        *region_in(search, i) = (region_state){.parent = i, .visit = region_in(search, i)->visit};
+    search->reach_work = 0;
+}
+
+static bool may_go_on(const holm_search *search) {
+    return search->state == RUNNING && !is_reach_spent(search);
+}
+
 /* A front is a binary heap of regions, each under its distance from the other flood's start. */
 static void push_front(holm_list *front, uint64_t key) {
     uint64_t *keys = front->items;
@@ -73,6 +83,7 @@ static void spread(holm_search *search, flood *side) {
     int region = pop_front(side->front), visit = region_in(search, region)->visit;
     const nav_tile *tile = visited_tile(search, visit);
     int door = region - visit_in(search, visit)->first_region;
+    search->reach_work++;
     do {
         int next = region_through(search, visit, tile->doors[door]);
         if (next >= 0)
@@ -108,7 +119,7 @@ static bool are_regions_joined(holm_search *search, tile_region first, tile_regi
         search->fronts[0].count = search->fronts[1].count = 0;
         reach_region(search, &sides[0], a);
         reach_region(search, &sides[1], b);
-        for (int turn = 0; search->state == RUNNING && !is_settled(search, a, b); turn ^= 1)
+        for (int turn = 0; may_go_on(search) && !is_settled(search, a, b); turn ^= 1)
             spread(search, &sides[turn]);
     }
     return root_of(search, a) == root_of(search, b);
@@ -188,9 +199,10 @@ static void look_in_tiles(near_search *near, holm_rect tiles) {
         const region_state *root = region_in(search, root_of(search, region));
         tiles = root->is_whole ? holm_intersect(tiles, root->tiles) : tiles;
     }
-    if (search->state != RUNNING || !may_hold_nearer(near, tiles))
+    if (!may_go_on(search) || !may_hold_nearer(near, tiles))
         return;
     if (area_of(tiles) == 1) {
+        search->reach_work++;
         int visit = holm_visit_tile(search, (holm_tile){tiles.column, tiles.row});
         for (int row = 0; visit != NO_TILE && row < TILE; row++)
             look_in_row(near, visit, row);

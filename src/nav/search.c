@@ -135,11 +135,13 @@ static holm_rect window_round(const nav_agent *agent, nav_cell centre) {
         (holm_rect){low.column, low.row, high.column - low.column + 1, high.row - low.row + 1});
 }
 
-/* After a change, checking every tile that it holds would cost more than the few that it needs. */
+/* After a change, checking every tile that it holds would cost more than the few that it needs. A
+ * request with max_work starts afresh too, so that where its work runs out does not depend on those
+ * before it. */
 void holm_take_request(holm_search *search, request_kind kind, nav_cell centre) {
     holm_rect window = window_round(&search->agent, centre);
     uint64_t held = (uint64_t)search->visits.count * tile_size(TILE, search->agent.has_costs);
-    if (search->revision != search->agent.terrain->revision ||
+    if (search->def.max_work || search->revision != search->agent.terrain->revision ||
         held > search->navigator->budget / 2 ||
         memcmp(&window, &search->window, sizeof window) != 0)
         forget_visits(search);

@@ -85,6 +85,7 @@ struct holm_search {
     holm_path_def def;
     nav_cell start;
     holm_list goals, targets; /* of nav_goal and of nav_target */
+    uint64_t reach_work;      /* spent on choosing targets */
     bool is_exploring;
     holm_list cells, points; /* of its answer */
     holm_area missing;
@@ -173,6 +174,14 @@ bool holm_stop_at(holm_search *search, nav_cell cell);
 
 /* reach.c */
 
+/* Once this holds, the calls below give up: what they find is true, but they may miss more. */
+static inline bool is_reach_spent(const holm_search *search) {
+    return search->def.max_work && search->reach_work >= search->def.max_work;
+}
+
+/* Forgets how regions join, and the work that went into that. */
+void holm_forget_reach(holm_search *search);
+
 /* False too if either is not free. */
 bool holm_are_joined(holm_search *search, nav_cell a, nav_cell b);
 
@@ -198,7 +207,8 @@ bool holm_take_goals(holm_search *search, request_kind kind, const holm_path_def
  * centre. Tells whether the agent may stand there. */
 bool holm_place_point(holm_search *search, holm_point point, nav_cell *cell);
 
-/* Fills the targets. Those of a path, whose start is free, can all be reached. */
+/* Fills the targets. Those of a path, whose start is free, can all be reached, unless max_work ran
+ * out first. */
 bool holm_choose_targets(holm_search *search);
 
 /* explore.c */
