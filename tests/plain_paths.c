@@ -159,9 +159,67 @@ static void add_shape(plain_map *map, const holm_obstacle *shape) {
     }
 }
 
+static double distance_to_line(holm_point at, holm_point a, holm_point b) {
+    double to_a = hypot(at.x - a.x, at.z - a.z), to_b = hypot(at.x - b.x, at.z - b.z);
+    double length = hypot(b.x - a.x, b.z - a.z);
+    bool is_abreast = fabs(to_a * to_a - to_b * to_b) < length * length;
+    return is_abreast ? fabs(turn(a, b, at)) / length : fmin(to_a, to_b);
+}
+
+double plain_gap(holm_point a, holm_point b, holm_point c, holm_point d) {
+    return do_cross(a, b, c, d) ? 0
+                                : fmin(fmin(distance_to_line(a, c, d), distance_to_line(b, c, d)),
+                                       fmin(distance_to_line(c, a, b), distance_to_line(d, a, b)));
+}
+
+static void keep_from_fence(plain_map *map, const holm_obstacle *fence, double radius) {
+    holm_point start = {fence->x, 0, fence->z}, end = {fence->end_x, 0, fence->end_z};
+    for (int i = 0; i < count_of(map); i++) {
+        holm_point at = plain_centre(map, i);
+        holm_point east = {at.x + map->side_x, 0, at.z}, south = {at.x, 0, at.z + map->side_z};
+        map->each[i].is_free &= distance_to_line(at, start, end) >= radius;
+        map->each[i].is_shut[0] |= plain_gap(at, east, start, end) < radius;
+        map->each[i].is_shut[1] |= plain_gap(at, south, start, end) < radius;
+    }
+    int corners[2];
+    for (int i = 0; i < 2; i++) {
+        holm_point at = i ? end : start;
+        corners[i] =
+            plain_index(map, (holm_point){at.x - map->side_x / 2, 0, at.z - map->side_z / 2});
+    }
+    if (corners[0] >= 0 && corners[0] == corners[1])
+        map->each[corners[0]].is_shut[0] = true;
+}
+
+/* The terrain's cells, and the agent's. */
+typedef struct {
+    plain_map *fine, *coarse;
+    double radius;
+} both_maps;
+
+static void add_small_object(plain_map *map, holm_point at, double reach) {
+    int most = (int)(reach / fmin(map->side_x, map->side_z)) + 1;
+    for (int z = -most; z <= most; z++) {
+        for (int x = -most; x <= most; x++) {
+            int i =
+                plain_index(map, (holm_point){at.x + x * map->side_x, 0, at.z + z * map->side_z});
+            if (i >= 0 &&
+                hypot(plain_centre(map, i).x - at.x, plain_centre(map, i).z - at.z) < reach)
+                map->each[i].is_free = false;
+        }
+    }
+}
+
 static bool add_objects(void *context, const holm_object *objects, size_t count) {
-    plain_map *map = context;
+    const both_maps *maps = context;
+    plain_map *map = maps->fine;
     for (const holm_object *each = objects; each < objects + count; each++) {
+        if (each->radius == 0)
+            continue;
+        if (2.0 * each->radius < fmin(maps->coarse->side_x, maps->coarse->side_z) / 5) {
+            add_small_object(maps->coarse, each->point, each->radius + maps->radius);
+            continue;
+        }
         holm_obstacle disc = {0, HOLM_OBSTACLE_CIRCLE, each->point.x, each->point.z,
                               .radius = each->radius};
         int reach = (int)(disc.radius / fmin(map->side_x, map->side_z)) + 1;
@@ -177,17 +235,22 @@ static bool add_objects(void *context, const holm_object *objects, size_t count)
     return true;
 }
 
-static void add_blockers(plain_map *map, const holm_terrain *terrain, const holm_scatter *scatter) {
+static void add_blockers(both_maps *maps, const holm_terrain *terrain,
+                         const holm_scatter *scatter) {
+    plain_map *map = maps->fine;
     holm_obstacle shapes[64];
     size_t count = holm_list_obstacles(terrain, NULL, shapes, COUNT_OF(shapes));
     assert_true(count <= COUNT_OF(shapes));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         add_shape(map, &shapes[i]);
+        if (shapes[i].shape == HOLM_OBSTACLE_FENCE && maps->radius > 0)
+            keep_from_fence(maps->coarse, &shapes[i], maps->radius);
+    }
     holm_point low = plain_centre(map, 0), high = plain_centre(map, count_of(map) - 1);
     double more =
         scatter ? holm_describe_scatter(scatter).largest_radius + map->side_x + map->side_z : 0;
     holm_area area = {low.x - more, low.z - more, high.x + more, high.z + more};
-    assert_true(!scatter || holm_visit_objects(scatter, area, add_objects, map, NULL));
+    assert_true(!scatter || holm_visit_objects(scatter, area, add_objects, maps, NULL));
 }
 
 static bool has_room(const plain_map *map, int index, double radius, int margin) {
@@ -215,11 +278,12 @@ plain_map make_plain_map(const holm_terrain *terrain, const holm_navigator_def *
                   (holm_rect){cells.column * span - margin, cells.row * span - margin,
                               cells.columns * span + 2 * margin, cells.rows * span + 2 * margin});
     read_ground(&fine, terrain, def);
-    add_blockers(&fine, terrain, def->scatter);
     plain_map map = empty_map(&settings, span, cells);
+    for (int i = 0; i < count_of(&map); i++)
+        map.each[i].is_free = true;
+    add_blockers(&(both_maps){&fine, &map, def->radius}, terrain, def->scatter);
     for (int i = 0; i < count_of(&map); i++) {
         plain_cell *cell = &map.each[i];
-        cell->is_free = true;
         for (int k = 0; k < span * span; k++) {
             int within[2] = {k % span, k / span};
             int at = (i / cells.columns * span + within[1] + margin) * fine.cells.columns +
@@ -234,6 +298,40 @@ plain_map make_plain_map(const holm_terrain *terrain, const holm_navigator_def *
     }
     free_plain_map(&fine);
     return map;
+}
+
+static bool is_in_sight(const holm_terrain *terrain, holm_point from, holm_point to) {
+    holm_obstacle shapes[64];
+    size_t count = holm_list_obstacles(terrain, NULL, shapes, COUNT_OF(shapes));
+    for (const holm_obstacle *each = shapes; each < shapes + count; each++) {
+        if (each->shape == HOLM_OBSTACLE_FENCE &&
+            do_cross(from, to, (holm_point){each->x, 0, each->z},
+                     (holm_point){each->end_x, 0, each->end_z}))
+            return false;
+    }
+    return true;
+}
+
+int plain_place(const plain_map *map, const holm_terrain *terrain, holm_point point) {
+    holm_point own = plain_centre(map, plain_index(map, point));
+    int best = -1, seen = 0;
+    double least = INFINITY;
+    for (int steps = 0; steps <= 2 && !seen; steps++) {
+        for (int i = 0; i < 9; i++) {
+            int x = i % 3 - 1, z = i / 3 - 1;
+            holm_point centre = {own.x + x * map->side_x, 0, own.z + z * map->side_z};
+            if (abs(x) + abs(z) != steps || !is_in_sight(terrain, point, centre))
+                continue;
+            seen++;
+            int index = plain_index(map, centre);
+            double distance = hypot(centre.x - point.x, centre.z - point.z);
+            if (index >= 0 && map->each[index].is_free && distance < least) {
+                least = distance;
+                best = index;
+            }
+        }
+    }
+    return best;
 }
 
 static bool is_open(const plain_map *map, int a, int b, int axis) {

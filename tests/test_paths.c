@@ -2,6 +2,7 @@
 #include "support.h"
 
 #include <pthread.h>
+#include <time.h>
 
 typedef struct {
     holm_terrain *terrain;
@@ -52,6 +53,16 @@ static holm_path find(const walker *self, holm_path_def def) {
 
 static holm_point end_of(holm_path path) {
     return path.points[path.count - 1];
+}
+
+/* In place of the one that had that id. */
+static void put_fence(const walker *self, uint64_t id, double x, double z, double end_x,
+                      double end_z) {
+    holm_editor *editor = holm_create_editor(self->terrain, NULL, NULL);
+    holm_obstacle fence = {id, HOLM_OBSTACLE_FENCE, x, z, .end_x = end_x, .end_z = end_z};
+    holm_remove_obstacles(editor, &id, 1, NULL, NULL);
+    assert_true(holm_add_obstacles(editor, &fence, 1, NULL, NULL));
+    holm_destroy_editor(editor);
 }
 
 static uint64_t hash_path(holm_path path) {
@@ -205,6 +216,148 @@ TEST(a_search_that_runs_out_of_work_is_partial) {
     end_walker(&self);
 }
 
+typedef struct {
+    holm_navigator *navigator;
+    int solid, blocking;
+} census;
+
+static bool count_blocking(void *context, const holm_object *objects, size_t count) {
+    census *self = context;
+    for (const holm_object *each = objects; each < objects + count; each++) {
+        bool is_walkable;
+        assert_true(holm_is_walkable(self->navigator, each->point, &is_walkable, NULL));
+        self->solid += each->radius > 0;
+        self->blocking += each->radius > 0 && !is_walkable;
+    }
+    return true;
+}
+
+TEST(trees_block_narrow_cells_and_few_wide_ones) {
+    holm_terrain *terrain = island();
+    holm_scatter *scatter = holm_create_scatter(terrain, NULL, NULL);
+    for (int span = 1; span <= 16; span *= 16) {
+        holm_navigator_def def = {INFINITY, .max_depth = INFINITY, .scatter = scatter,
+                                  .cell_span = span};
+        census found = {holm_create_navigator(terrain, &def, NULL), 0, 0};
+        assert_true(holm_visit_objects(scatter, (holm_area){200, 200, 600, 600}, count_blocking,
+                                       &found, NULL));
+        assert_true(found.solid > 100);
+        assert_true(span == 1 ? found.blocking == found.solid : found.blocking < found.solid / 10);
+        holm_destroy_navigator(found.navigator);
+    }
+    holm_destroy_scatter(scatter);
+    holm_destroy(terrain);
+}
+
+TEST(the_ends_of_a_path_keep_to_their_side_of_a_fence) {
+    walker self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){0});
+    put_fence(&self, 1, 10.45, 0, 10.45, 30);
+    holm_path_def def = between(10.2, 5.5, 20, 5.5);
+    holm_path path = find(&self, def);
+    assert_true(path.shortfall == HOLM_GOAL_UNREACHABLE && path.points[0].x == 9.5);
+    assert_int_equal(find(&self, between(20, 5.5, 10.2, 5.5)).shortfall, HOLM_GOAL_UNREACHABLE);
+    bool are_connected;
+    assert_true(holm_are_connected(self.search, def.from, def.to, &are_connected, NULL));
+    assert_false(are_connected);
+
+    /* This move shuts no other step, but puts the goal on the other side. */
+    holm_flow_step step;
+    assert_true(holm_begin_flow(self.search, &(holm_flow_def){&def.from, 1, 0}, NULL));
+    assert_true(holm_read_flow(self.search, &def.to, &step, 1, NULL) && !step.has_way);
+    put_fence(&self, 1, 10.1, 0, 10.1, 30);
+    assert_true(holm_read_flow(self.search, &def.to, &step, 1, NULL) && step.has_way);
+
+    put_fence(&self, 1, 0, 0, 30, 30);
+    assert_int_equal(find(&self, between(5.9, 5.1, 20, 5)).status, HOLM_PATH_COMPLETE);
+    assert_int_equal(find(&self, between(5.1, 5.9, 20, 5)).status, HOLM_PATH_PARTIAL);
+    assert_int_equal(find(&self, between(5, 20, 5.1, 5.9)).status, HOLM_PATH_COMPLETE);
+    assert_true(find(&self, between(5.5, 5.5, 20, 5)).length > 10);
+
+    put_fence(&self, 1, 10.45, 0, 10.45, 10.45);
+    put_fence(&self, 2, 0, 10.45, 10.45, 10.45);
+    path = find(&self, between(10.2, 10.2, 1, 1));
+    assert_true(path.status == HOLM_PATH_COMPLETE && path.points[0].x == 9.5 &&
+                path.points[0].z == 9.5);
+
+    /* A pen that holds no centre. */
+    put_fence(&self, 3, 9.8, 10.5, 10.5, 9.8);
+    assert_int_equal(find(&self, between(10.3, 10.3, 1, 1)).status, HOLM_PATH_NONE);
+    assert_int_equal(find(&self, between(20, 20, 10.3, 10.3)).shortfall, HOLM_GOAL_UNREACHABLE);
+    end_walker(&self);
+}
+
+TEST(the_radius_is_kept_from_a_fence_where_it_really_is) {
+    walker self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){.radius = 0.5});
+    put_fence(&self, 1, 10.45, 0, 10.45, 30);
+    assert_int_equal(find(&self, between(10.7, 3.5, 10.7, 20.5)).status, HOLM_PATH_NONE);
+    assert_exactly(find(&self, between(11.5, 3.5, 11.5, 20.5)).length, 17);
+
+    /* A gap as wide as the agent lets it through, and no less. */
+    const double half_gaps[] = {0.05, 0.49, 0.5};
+    for (size_t i = 0; i < COUNT_OF(half_gaps); i++) {
+        put_fence(&self, 1, 10, 0, 10, 5.5 - half_gaps[i]);
+        put_fence(&self, 2, 10, 5.5 + half_gaps[i], 10, 30);
+        assert_int_equal(find(&self, between(5, 5.5, 20, 5.5)).status == HOLM_PATH_COMPLETE,
+                         half_gaps[i] == 0.5);
+    }
+    end_walker(&self);
+
+    /* A post between four centres is far from every straight step, but not from a diagonal. */
+    self = walker_on(flat_ground(30, (holm_host){0}), (holm_navigator_def){.radius = 0.2});
+    put_fence(&self, 1, 9.9, 10, 10.1, 10);
+    assert_true(find(&self, between(9.5, 9.5, 10.5, 10.5)).length >= 2);
+    end_walker(&self);
+}
+
+TEST(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it) {
+    enum { SIDE = 1024 };
+    holm_cell *cells = calloc((size_t)SIDE * SIDE, sizeof *cells);
+    for (int row = 1; row < SIDE; row += 2) {
+        for (int i = 0; i < SIDE - 1; i++)
+            cells[row * SIDE + i + row / 2 % 2].kind = HOLM_WALL;
+    }
+    walker self =
+        walker_on(holm_create_cell_map(&(holm_cell_map_def){SIDE, SIDE, .cells = cells}, NULL),
+                  (holm_navigator_def){.costs[HOLM_DIRT] = 2});
+    free(cells);
+    holm_path_def def = between(0.5, 0.5, 0.5, SIDE - 1.5);
+    clock_t start = clock();
+    double length = find(&self, def).length;
+    clock_t middle = clock();
+    def.is_smoothed = true;
+    holm_path path = find(&self, def);
+    assert_true(clock() - middle < 4 * (middle - start));
+    assert_true(path.status == HOLM_PATH_COMPLETE && path.count == SIDE && path.length == length);
+    end_walker(&self);
+}
+
+TEST(max_work_limits_the_search_for_a_goal_that_is_out_of_reach) {
+    walker self = walker_on(flat_ground(1984, (holm_host){0}), (holm_navigator_def){0});
+    put_fence(&self, 1, 1000, 0, 1000, 1984);
+    holm_path_def defs[] = {between(900, 900, 1100, 900), between(900, 900, 1e300, 900),
+                            between(900, 900, 1e4, 900)};
+    defs[2].goal_distance = INFINITY;
+    uint64_t hashes[COUNT_OF(defs)];
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        defs[i].max_work = 20;
+        uint64_t surveys = holm_describe_navigator(self.navigator).surveys;
+        holm_path path = find(&self, defs[i]);
+        assert_true(path.status == HOLM_PATH_PARTIAL && path.shortfall == HOLM_PATH_CUT);
+        assert_true(end_of(path).x > 950 && end_of(path).x < 1000);
+        assert_true(holm_describe_navigator(self.navigator).surveys < surveys + 80);
+        hashes[i] = hash_path(path);
+    }
+    /* What a search has learnt since changes nothing, and enough work gives the whole answer. */
+    for (size_t i = 0; i < COUNT_OF(defs); i++) {
+        holm_path_def ample = defs[i];
+        ample.max_work = 1000000;
+        holm_path path = find(&self, ample);
+        assert_true(path.shortfall == HOLM_GOAL_UNREACHABLE && end_of(path).x == 999.5);
+        assert_int_equal(hash_path(find(&self, defs[i])), hashes[i]);
+    }
+    end_walker(&self);
+}
+
 enum { THREADS = 4, REQUESTS = 40 };
 
 typedef struct {
@@ -248,6 +401,21 @@ TEST(threads_share_a_navigator_with_no_call_after_an_edit) {
     end_walker(&self);
 }
 
+static void compare_with_little_work(const walker *whole, const buffer *file, holm_path_def def) {
+    walker part = walker_on(holm_open_memory(file->bytes, file->size,
+                                             &(holm_open_def){.cache = &(holm_cache_def){0}}, NULL),
+                            (holm_navigator_def){0});
+    holm_path path;
+    def.max_work = 12;
+    for (int misses = 0; !holm_find_path(part.search, &def, &path, &error); misses++) {
+        assert_error(error, HOLM_ERROR_NOT_LOADED, "not loaded");
+        assert_true(misses < 20 &&
+                    holm_load_area(part.terrain, holm_missing_ground(part.search), NULL));
+    }
+    assert_int_equal(hash_path(path), hash_path(find(whole, def)));
+    end_walker(&part);
+}
+
 /* It loads only what it is told is missing, and then gives the answers of the whole terrain. */
 static void compare_with_streamed(bool has_objects) {
     holm_terrain *terrains[] = {island(), NULL};
@@ -283,6 +451,8 @@ static void compare_with_streamed(bool has_objects) {
                         (++misses < 1000 &&
                          holm_load_area(part.terrain, holm_missing_ground(part.search), NULL)));
         }
+        if (!has_objects)
+            compare_with_little_work(&whole, &file, def);
         loads += holm_describe_cache(part.terrain).loads;
         holm_destroy_scatter(scatters[1]);
         end_walker(&part);
@@ -417,6 +587,11 @@ int main(void) {
         cmocka_unit_test(a_crater_is_seen_at_once_and_costs_only_its_tiles),
         cmocka_unit_test(slices_give_the_same_path_and_follow_edits),
         cmocka_unit_test(a_search_that_runs_out_of_work_is_partial),
+        cmocka_unit_test(trees_block_narrow_cells_and_few_wide_ones),
+        cmocka_unit_test(the_ends_of_a_path_keep_to_their_side_of_a_fence),
+        cmocka_unit_test(the_radius_is_kept_from_a_fence_where_it_really_is),
+        cmocka_unit_test(smoothing_a_maze_with_costs_takes_about_as_long_as_solving_it),
+        cmocka_unit_test(max_work_limits_the_search_for_a_goal_that_is_out_of_reach),
         cmocka_unit_test(threads_share_a_navigator_with_no_call_after_an_edit),
         cmocka_unit_test(missing_ground_is_asked_for_and_never_invented),
         cmocka_unit_test(ground_that_cannot_matter_need_not_be_loaded),

@@ -66,6 +66,16 @@ static int check_walk(const trial *self, const holm_path *path, int start) {
     return at;
 }
 
+static void check_room(const trial *self, holm_point a, holm_point b) {
+    holm_obstacle shapes[32];
+    size_t count = holm_list_obstacles(self->terrain, NULL, shapes, COUNT_OF(shapes));
+    for (const holm_obstacle *each = shapes; each < shapes + count; each++) {
+        holm_point start = {each->x, 0, each->z}, end = {each->end_x, 0, each->end_z};
+        assert_true(each->shape != HOLM_OBSTACLE_FENCE ||
+                    plain_gap(a, b, start, end) >= self->def.radius - 1e-6);
+    }
+}
+
 /* In many small steps, each of which is a move that may be made, or stays in its cell. */
 static void check_smoothed(const trial *self, holm_path_def def, double rough_length, int end) {
     const plain_map *map = &self->map;
@@ -83,6 +93,7 @@ static void check_smoothed(const trial *self, holm_path_def def, double rough_le
                 plain_move(map, at, next % columns - at % columns, next / columns - at / columns)));
             at = next;
         }
+        check_room(self, a, b);
         length += apart(a, b);
     }
     assert_int_equal(at, end);
@@ -164,6 +175,38 @@ static void check_flow(trial *self) {
     }
 }
 
+static holm_point beside_fence(trial *self, const holm_obstacle *fence) {
+    double share = random_between(&self->random, 0, 1);
+    double x = random_between(&self->random, -0.6, 0.6) * self->map.side_x;
+    double z = random_between(&self->random, -0.6, 0.6) * self->map.side_z;
+    return (holm_point){fence->x + share * (fence->end_x - fence->x) + x, 0,
+                        fence->z + share * (fence->end_z - fence->z) + z};
+}
+
+static void check_ends_beside(trial *self, const holm_obstacle *fence) {
+    plain_map *map = &self->map;
+    int start = random_cell(self, self->starts, true);
+    holm_point from = plain_centre(map, start);
+    spread_from(map, &start, 1);
+    for (int i = 0; i < 20; i++) {
+        holm_point to = beside_fence(self, fence);
+        if (plain_index(map, to) < 0)
+            continue;
+        int end = plain_place(map, self->terrain, to);
+        bool is_reached = end >= 0 && isfinite(map->costs[end]), are_connected;
+        assert_true(holm_are_connected(self->search, from, to, &are_connected, NULL));
+        assert_int_equal(are_connected, is_reached);
+        holm_path path = find(self, (holm_path_def){.from = from, .to = to});
+        assert_int_equal(path.status == HOLM_PATH_COMPLETE, is_reached);
+        assert_true(!is_reached || check_walk(self, &path, start) == end);
+        holm_flow_step step;
+        assert_true(holm_begin_flow(self->search, &(holm_flow_def){&from, 1, 0}, NULL));
+        assert_true(holm_read_flow(self->search, &to, &step, 1, NULL));
+        assert_int_equal(step.has_way, is_reached);
+        assert_same_cost(self, step.cost, is_reached ? map->costs[end] : 0);
+    }
+}
+
 static void check_everything(trial *self) {
     plain_map *map = &self->map;
     *map = make_plain_map(self->terrain, &self->def, self->cells);
@@ -181,6 +224,12 @@ static void check_everything(trial *self) {
             check_several_goals(self, start);
     }
     check_flow(self);
+    holm_obstacle shapes[32];
+    size_t count = holm_list_obstacles(self->terrain, NULL, shapes, COUNT_OF(shapes));
+    for (size_t i = 0; i < count; i++) {
+        if (shapes[i].shape == HOLM_OBSTACLE_FENCE)
+            check_ends_beside(self, &shapes[i]);
+    }
     free_plain_map(map);
 }
 
@@ -373,6 +422,45 @@ TEST(islands_with_biomes_and_forests_agree) {
     assert_true(self.complete > 100 && self.partial > 100);
 }
 
+TEST(forests_agree_on_wide_cells) {
+    trial self = {0};
+    for (int number = 0; number < 3; number++) {
+        self.terrain =
+            holm_generate(&(holm_generate_def){.size = 280, .seed = (uint64_t)number}, NULL);
+        self.def = (holm_navigator_def){INFINITY, .max_depth = INFINITY, .radius = 1.3 * number,
+                                        .cell_span = 8 - 2 * number};
+        try_out(&self, number, true);
+    }
+    assert_true(self.complete > 100);
+}
+
+TEST(wide_agents_agree_among_fences) {
+    trial self = {0};
+    for (int number = 0; number < 12; number++) {
+        self.terrain =
+            holm_create(&(holm_terrain_def){.settings = {.columns = 81,
+                                                         .rows = 71,
+                                                         .spacing_x = 1,
+                                                         .spacing_z = number % 3 ? 1 : 1.4}},
+                        NULL);
+        holm_editor *editor = holm_create_editor(self.terrain, NULL, NULL);
+        for (uint64_t id = 100; id < 112; id++) {
+            double x = random_between(&self.random, 45, 75),
+                   z = random_between(&self.random, 40, 68);
+            double size = id % 2 ? 15 : 0.4;
+            holm_obstacle fence = {id, HOLM_OBSTACLE_FENCE, x, z, .mask = NULL};
+            fence.end_x = x + random_between(&self.random, -size, size);
+            fence.end_z = z + random_between(&self.random, -size, size);
+            assert_true(holm_add_obstacles(editor, &fence, 1, NULL, NULL));
+        }
+        holm_destroy_editor(editor);
+        self.def = (holm_navigator_def){.radius = 0.05 + 0.13 * number,
+                                        .cell_span = number % 4 == 1 ? 2 : 1};
+        try_out(&self, number, false);
+    }
+    assert_true(self.complete > 400);
+}
+
 /* A start in the middle tile sees three by three of them. The cache holds next to nothing, so
  * edited patches leave memory before the navigator hears of them. */
 TEST(endless_terrain_agrees_at_any_place) {
@@ -407,6 +495,8 @@ int main(void) {
         cmocka_unit_test(blocks_agree),
         cmocka_unit_test(cell_maps_agree),
         cmocka_unit_test(islands_with_biomes_and_forests_agree),
+        cmocka_unit_test(forests_agree_on_wide_cells),
+        cmocka_unit_test(wide_agents_agree_among_fences),
         cmocka_unit_test(endless_terrain_agrees_at_any_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,8 @@ typedef struct {
     uint64_t kinds;
     double costs[HOLM_MAX_KINDS]; /* of a metre on each of those, to 1/256; 0 means 1 */
     /* Of the same terrain, or NULL. Its objects that have a radius block, unless they have been
-     * removed. It must outlive the navigator. */
+     * removed. One under a fifth of a navigation cell across blocks only the cells at whose centres
+     * the agent would touch it. It must outlive the navigator. */
     const holm_scatter *scatter;
 
     int cell_span; /* the terrain's cells along a navigation cell; 0 means 1 */
@@ -87,8 +88,10 @@ typedef struct {
     size_t goal_count;
     double goal_distance; /* a blocked goal moves to the nearest free cell within these metres */
     double max_length;    /* metres after which the path is cut; 0 means no limit */
-    uint64_t max_work;    /* after which it settles for the nearest place so far; likewise */
-    bool is_smoothed;     /* straight runs at any angle, in place of a point in each cell */
+    /* After which it settles for the nearest place so far; likewise. As much again may go on
+     * finding whether the goal can be reached. */
+    uint64_t max_work;
+    bool is_smoothed; /* straight runs at any angle, in place of a point in each cell */
 } holm_path_def;
 
 typedef enum {
@@ -120,7 +123,8 @@ typedef struct {
 } holm_path;
 
 /* The cheapest path in eight directions. A diagonal step needs both cells beside it free, and all
- * four edges between them open. */
+ * four edges between them open. Here and in every other request, a point that a fence parts from
+ * its cell's centre counts as in the nearest free neighbour on its own side. */
 HOLM_API bool holm_find_path(holm_search *search, const holm_path_def *def, holm_path *path,
                              holm_error *error);
 

@@ -2,7 +2,8 @@
 #include "nav/survey.h"
 
 #include "base/error.h"
-#include "terrain/obstacles.h"
+#include "base/hash.h"
+#include "nav/fences.h"
 
 /* A cell gets the flag if the shape overlaps a box, whose centre counts from the cell's corner.
  * Lengths are in cells. */
@@ -35,6 +36,34 @@ static void block_under(const nav_agent *agent, nav_sheet *sheet, const footprin
                (cell_test){0.5, 0.5, half, half, BLOCKED});
 }
 
+/* The frame's cells that an area overlaps, counted from the frame's corner. */
+static holm_rect frame_cells_in(const nav_agent *agent, const nav_sheet *sheet, holm_area area) {
+    holm_point first = centre_of(agent, sheet->corner);
+    int column = round_down(clamp_double((area.min_x - first.x) / agent->side_x + 0.5, 0, FRAME));
+    int row = round_down(clamp_double((area.min_z - first.z) / agent->side_z + 0.5, 0, FRAME));
+    int end_column =
+        round_down(clamp_double((area.max_x - first.x) / agent->side_x + 1.5, 0, FRAME));
+    int end_row = round_down(clamp_double((area.max_z - first.z) / agent->side_z + 1.5, 0, FRAME));
+    return (holm_rect){column, row, end_column - column, end_row - row};
+}
+
+static holm_point frame_centre(const nav_agent *agent, const nav_sheet *sheet, int column,
+                               int row) {
+    return centre_of(agent, (nav_cell){sheet->corner.column + column, sheet->corner.row + row});
+}
+
+static void block_centres(const nav_agent *agent, nav_sheet *sheet, const footprint *disc) {
+    holm_rect cells = frame_cells_in(agent, sheet, area_round(disc, agent->radius));
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            holm_point centre = frame_centre(agent, sheet, column, row);
+            if (length_past(fabs(centre.x - disc->x), 0, fabs(centre.z - disc->z), 0) <
+                disc->half_width + agent->radius)
+                sheet->exact[row * FRAME + column] |= BLOCKED;
+        }
+    }
+}
+
 /* It shuts each step between two centres that it so much as touches, so joined fences never leak.
  */
 static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
@@ -48,6 +77,56 @@ static void shut_across(const nav_agent *agent, nav_sheet *sheet, const obstacle
                (cell_test){1, 0.5, 0.5 + slack, slack, SHUT_EAST});
     flag_cells(agent, sheet, cells, &line, false,
                (cell_test){0.5, 1, slack, 0.5 + slack, SHUT_SOUTH});
+}
+
+static bool lies_inside(const obstacle_fence *fence, holm_point low, holm_point high) {
+    return min_double(fence->x, fence->end_x) > low.x &&
+           max_double(fence->x, fence->end_x) < high.x &&
+           min_double(fence->z, fence->end_z) > low.z &&
+           max_double(fence->z, fence->end_z) < high.z;
+}
+
+/* Diagonals and straight runs cross the square between four centres when its sides are open. Those
+ * are nearer to any fence outside it, and one that is wholly inside shuts the first. */
+static uint8_t flags_near(const nav_agent *agent, const obstacle_fence *fence, holm_point centre,
+                          holm_point next) {
+    const double radius = agent->radius - fence_slack(agent);
+    if (holm_point_to_fence(fence, centre) < radius)
+        return BLOCKED;
+    bool is_east_shut =
+        holm_line_to_fence(fence, centre, (holm_point){next.x, 0, centre.z}) < radius ||
+        lies_inside(fence, centre, next);
+    bool is_south_shut =
+        holm_line_to_fence(fence, centre, (holm_point){centre.x, 0, next.z}) < radius;
+    return (uint8_t)((is_east_shut ? SHUT_EAST : 0) | (is_south_shut ? SHUT_SOUTH : 0));
+}
+
+static void add_fence(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
+    const obstacle_fence *fence = &part->fence;
+    const double reach = agent->side_x + agent->side_z + agent->radius;
+    holm_rect cells = frame_cells_in(agent, sheet,
+                                     (holm_area){min_double(fence->x, fence->end_x) - reach,
+                                                 min_double(fence->z, fence->end_z) - reach,
+                                                 max_double(fence->x, fence->end_x) + reach,
+                                                 max_double(fence->z, fence->end_z) + reach});
+    bool is_in_tile = false;
+    shut_across(agent, sheet, part);
+    for (int row = cells.row; row < cells.row + cells.rows; row++) {
+        for (int column = cells.column; column < cells.column + cells.columns; column++) {
+            holm_point centre = frame_centre(agent, sheet, column, row);
+            double distance = holm_point_to_fence(fence, centre);
+            if (agent->radius > 0 && distance < reach)
+                sheet->exact[row * FRAME + column] |= flags_near(
+                    agent, fence, centre, frame_centre(agent, sheet, column + 1, row + 1));
+            if (distance < (agent->side_x + agent->side_z) / 2 &&
+                holds((holm_rect){1, 1, TILE, TILE}, column, row)) {
+                sheet->fenced[row - 1] |= UINT64_C(1) << (column - 1);
+                is_in_tile = true;
+            }
+        }
+    }
+    if (is_in_tile)
+        sheet->fence_hash += hash_bytes(agent->terrain->cpu, fence, sizeof *fence, 0);
 }
 
 static void block_mask(nav_sheet *sheet, const obstacle_tile *tile) {
@@ -65,7 +144,7 @@ static void block_mask(nav_sheet *sheet, const obstacle_tile *tile) {
 static void add_obstacle(const nav_agent *agent, nav_sheet *sheet, const obstacle_part *part) {
     uint32_t shape = part->head.flags;
     if (shape == HOLM_OBSTACLE_FENCE)
-        shut_across(agent, sheet, part);
+        add_fence(agent, sheet, part);
     else if (shape != HOLM_OBSTACLE_MASK)
         block_under(agent, sheet, &part->footprint, shape == HOLM_OBSTACLE_CIRCLE);
     for (uint32_t i = 0; shape == HOLM_OBSTACLE_MASK && i < part->head.parts_left; i++) {
@@ -82,12 +161,17 @@ typedef struct {
     nav_sheet *sheet;
 } object_blocker;
 
+/* A trunk in a wide cell leaves room to walk round it, unless it stands where the path's point is.
+ */
 static bool add_objects(void *context, const holm_object *objects, size_t count) {
     const object_blocker *self = context;
+    const double small_radius = min_double(self->agent->side_x, self->agent->side_z) / 10;
     for (const holm_object *each = objects; each < objects + count; each++) {
         footprint disc = {each->point.x, each->point.z, each->radius, each->radius, 0, 1};
-        if (each->radius > 0)
+        if (each->radius >= small_radius)
             block_under(self->agent, self->sheet, &disc, true);
+        else if (each->radius > 0)
+            block_centres(self->agent, self->sheet, &disc);
     }
     return true;
 }
@@ -95,6 +179,9 @@ static bool add_objects(void *context, const holm_object *objects, size_t count)
 bool holm_add_blockers(const nav_agent *agent, nav_sheet *sheet, holm_error *error) {
     const holm_terrain *terrain = agent->terrain;
     holm_rect cells = to_grid(terrain, sheet->cells);
+    memset(sheet->exact, 0, FRAME_AREA);
+    memset(sheet->fenced, 0, sizeof sheet->fenced);
+    sheet->fence_hash = 0;
     for (const obstacle_part *each = NULL; (each = next_obstacle(terrain, cells, each)) != NULL;)
         add_obstacle(agent, sheet, each);
     if (!agent->scatter)

@@ -1,7 +1,8 @@
 /* From the terrain's cells to the agent's: its radius, and then the span.
  *
- * All that blocks lies along the grid, so on the way between neighbouring centres nothing is nearer
- * than it is to one of them. Clear centres therefore give clear moves. */
+ * Blocked cells and shut edges lie along the grid, so on the way between neighbouring centres none
+ * is nearer than it is to one of them. Clear centres therefore give clear moves. What lies off the
+ * grid has its exact flags. */
 #include "nav/survey.h"
 
 /* Which flags of the cell that far off are of something inside the agent's disc. */
@@ -56,7 +57,7 @@ void KERNEL(holm_make_clearance)(const nav_agent *agent, nav_sheet *sheet) {
     if (agent->margin_x || agent->margin_z)
         keep_away(agent, sheet);
     const size_t span = (size_t)agent->span, pitch = (size_t)sheet->cells.columns;
-    for (size_t row = 0; row < FRAME && area_of(sheet->cells) > (size_t)FRAME * FRAME; row++) {
+    for (size_t row = 0; row < FRAME && area_of(sheet->cells) > FRAME_AREA; row++) {
         size_t from = (row * span + (size_t)agent->margin_z) * pitch + (size_t)agent->margin_x;
         for (size_t i = 0; span > 1 && i < FRAME; i++)
             merge_cells(agent, sheet, from + i * span, row * FRAME + i);
@@ -65,4 +66,8 @@ void KERNEL(holm_make_clearance)(const nav_agent *agent, nav_sheet *sheet) {
             memmove(sheet->materials + row * FRAME, sheet->materials + from, FRAME);
         }
     }
+    uint8_t *restrict flags = sheet->flags;
+    const uint8_t *restrict exact = sheet->exact;
+    for (int i = 0; i < FRAME_AREA; i++)
+        flags[i] |= exact[i];
 }

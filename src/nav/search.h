@@ -42,6 +42,11 @@ typedef struct {
 } block_pool;
 
 typedef struct {
+    holm_point point;
+    nav_cell cell; /* that stands for it, once targets are chosen */
+} nav_goal;
+
+typedef struct {
     nav_cell cell;
     size_t goal;
     holm_shortfall shortfall;
@@ -79,7 +84,8 @@ struct holm_search {
     request_kind kind;
     holm_path_def def;
     nav_cell start;
-    holm_list goals, targets; /* of nav_cell and of nav_target */
+    holm_list goals, targets; /* of nav_goal and of nav_target */
+    uint64_t reach_work;      /* spent on choosing targets */
     bool is_exploring;
     holm_list cells, points; /* of its answer */
     holm_area missing;
@@ -168,6 +174,14 @@ bool holm_stop_at(holm_search *search, nav_cell cell);
 
 /* reach.c */
 
+/* Once this holds, the calls below give up: what they find is true, but they may miss more. */
+static inline bool is_reach_spent(const holm_search *search) {
+    return search->def.max_work && search->reach_work >= search->def.max_work;
+}
+
+/* Forgets how regions join, and the work that went into that. */
+void holm_forget_reach(holm_search *search);
+
 /* False too if either is not free. */
 bool holm_are_joined(holm_search *search, nav_cell a, nav_cell b);
 
@@ -189,7 +203,12 @@ bool holm_find_nearer(holm_search *search, nav_cell goal, const nav_cell *start,
 bool holm_take_goals(holm_search *search, request_kind kind, const holm_path_def *def,
                      holm_error *error);
 
-/* Fills the targets. Those of a path, whose start is free, can all be reached. */
+/* Gives the cell that stands for a point: its own, or a neighbour if a fence parts it from that
+ * centre. Tells whether the agent may stand there. */
+bool holm_place_point(holm_search *search, holm_point point, nav_cell *cell);
+
+/* Fills the targets. Those of a path, whose start is free, can all be reached, unless max_work ran
+ * out first. */
 bool holm_choose_targets(holm_search *search);
 
 /* explore.c */

@@ -6,7 +6,8 @@
 
 static uint64_t sheet_size(holm_rect cells) {
     return heap_cost(tile_size(TILE_AREA, true)) +
-           heap_cost(area_of(samples_of(cells)) * sizeof(uint16_t)) + 3 * area_of(cells);
+           heap_cost(area_of(samples_of(cells)) * sizeof(uint16_t)) + FRAME_AREA +
+           3 * area_of(cells);
 }
 
 bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, holm_error *error) {
@@ -15,12 +16,13 @@ bool holm_make_sheet(const nav_agent *agent, nav_sheet *sheet, holm_heap *heap, 
     if (!memory)
         return false;
     uint8_t *bytes = memory + sheet_size(cells) - 3 * area_of(cells);
-    *sheet = (nav_sheet){cells,
-                         bytes,
-                         bytes + area_of(cells),
-                         bytes + 2 * area_of(cells),
-                         (void *)(memory + heap_cost(tile_size(TILE_AREA, true))),
-                         (void *)memory};
+    *sheet = (nav_sheet){.cells = cells,
+                         .flags = bytes,
+                         .materials = bytes + area_of(cells),
+                         .spare = bytes + 2 * area_of(cells),
+                         .samples = (void *)(memory + heap_cost(tile_size(TILE_AREA, true))),
+                         .tile = (void *)memory,
+                         .exact = bytes - FRAME_AREA};
     return true;
 }
 
@@ -128,7 +130,7 @@ static void read_ground(const nav_agent *agent, nav_sheet *sheet) {
 
 static bool is_all_blocked(const uint8_t *frame) {
     uint8_t all = BLOCKED;
-    for (int i = 0; i < FRAME * FRAME; i++)
+    for (int i = 0; i < FRAME_AREA; i++)
         all &= frame[i];
     return all;
 }
@@ -137,6 +139,7 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
     holm_cpu cpu = agent->terrain->cpu;
 
     sheet->cells = holm_tile_sheet(agent, place);
+    sheet->corner = (nav_cell){place.column * TILE - 1, place.row * TILE - 1};
     read_ground(agent, sheet);
     if (!holm_add_blockers(agent, sheet, error))
         return false;
@@ -145,6 +148,8 @@ bool holm_survey(const nav_agent *agent, holm_tile place, nav_sheet *sheet, holm
         memset(sheet->tile, 0, tile_size(0, agent->has_costs));
         return true;
     }
+    memcpy(sheet->tile->fenced, sheet->fenced, sizeof sheet->fenced);
+    sheet->tile->fence_hash = sheet->fence_hash;
     open_edges edges;
     DISPATCH(cpu, holm_find_ways)(sheet->flags, sheet->tile, &edges);
     DISPATCH(cpu, holm_find_regions)(&edges, sheet->tile);
