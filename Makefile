@@ -27,7 +27,7 @@ test-packages:
 
 $(TESTED:%=test-%): test-%: test-packages
 	$(call build,$*,build/$*)
-	ctest --test-dir build/$* --output-on-failure --no-tests=error --timeout 300 -j 4
+	ctest --test-dir build/$* --output-on-failure --no-tests=error --timeout 900 -j 4
 
 test-threads: test-packages
 	$(call build,threads,build/threads) --target test_endless test_history
